@@ -1,0 +1,29 @@
+import { existsSync, readdirSync } from 'node:fs'
+import tailwind from '@tailwindcss/vite'
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+// Each src/main/<feature>/worker.ts becomes out/main/<feature>-worker.js, where `workerFile` looks for it.
+const workers = readdirSync('src/main')
+  .map((feature) => [`${feature}-worker`, `src/main/${feature}/worker.ts`] as const)
+  .filter(([, file]) => existsSync(file))
+
+export default defineConfig({
+  main: {
+    build: {
+      rolldownOptions: {
+        input: {
+          app: 'src/main/app/index.ts',
+          cli: 'src/main/cli/index.ts',
+          index: 'src/main/index.ts',
+          ...Object.fromEntries(workers),
+        },
+        preserveEntrySignatures: 'allow-extension',
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  // A sandboxed preload must be CommonJS.
+  preload: { build: { rolldownOptions: { output: { format: 'cjs' } } } },
+  renderer: { plugins: [react(), tailwind()], build: { minify: true }, worker: { format: 'es' } },
+})

@@ -1,0 +1,5 @@
+// better-sqlite3 needs Node 22 or later, so the tests run on the Node inside Electron, as the app does.
+import { findElectron } from '../bin/electron.js'
+import { run } from './run.js'
+
+run(findElectron(), ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], { ELECTRON_RUN_AS_NODE: '1' })

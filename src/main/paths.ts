@@ -1,0 +1,30 @@
+import { mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+// This file is two folders deep both as source (src/main) and when built (out/main).
+export const packageRoot = fileURLToPath(new URL('../..', import.meta.url))
+
+/** The entry of a feature's worker thread. Tests run the source, which Node can do as it is. */
+export const workerFile = (feature: string): string =>
+  join(packageRoot, import.meta.url.endsWith('.ts') ? `src/main/${feature}/worker.ts` : `out/main/${feature}-worker.js`)
+
+/** Where all of Docket's data lives. */
+export function dataFolder(): string {
+  const { DOCKET_HOME, LOCALAPPDATA, XDG_DATA_HOME } = process.env
+  if (DOCKET_HOME) return resolve(DOCKET_HOME)
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Docket')
+  if (process.platform === 'win32') return join(LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local'), 'Docket')
+  return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'docket')
+}
+
+/** The folders inside the data folder where agents work. The rest of it is closed to them. */
+export const WORK_FOLDERS = ['worktrees', 'demo'] as const
+
+/** Creates a folder that only this user can enter, and returns its path. */
+export function privateFolder(...parts: string[]): string {
+  const folder = join(...parts)
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  return folder
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod'
+
+/** A request from the page: the shape that the main process checks, and the type of the answer. */
+export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown> {
+  input: Input
+  /** Only its type is used. */
+  output?: Output
+}
+
+export const channel =
+  <Output = void>() =>
+  <Shape extends z.ZodRawShape>(shape: Shape): Channel<z.ZodObject<Shape, z.core.$strict>, Output> => ({
+    input: z.strictObject(shape),
+  })
+
+export const id = z.string().max(500)
+export const sessionId = id.min(1)
+export const seq = z.int().nonnegative()
+
+const pageSize = z.int().min(0).max(500)
+export const pageRequest = { seq: seq.optional(), before: pageSize, after: pageSize }

@@ -1,0 +1,63 @@
+// Everything that crosses between the page and the main process. The page imports only types from this folder.
+import type { z } from 'zod'
+import type { DocketEvent, EventFor, EventType } from '../events/index.ts'
+import { auditChannels } from './audit.ts'
+import { requestChannels } from './requests.ts'
+import { sessionChannels } from './sessions.ts'
+import { settingsChannels } from './settings.ts'
+import { viewChannels } from './views.ts'
+
+export const channels = {
+  ...sessionChannels,
+  ...viewChannels,
+  ...requestChannels,
+  ...settingsChannels,
+  ...auditChannels,
+}
+
+export type ChannelName = keyof typeof channels
+export type InputOf<Name extends ChannelName> = z.infer<(typeof channels)[Name]['input']>
+export type OutputOf<Name extends ChannelName> = Required<(typeof channels)[Name]>['output']
+
+/** A long piece of work that can be cancelled. */
+export interface Job {
+  id: string
+  label: string
+  /** From 0 to 1; null when unknown. */
+  progress: number | null
+}
+
+/** What the main process tells the page unasked. */
+export type Notice =
+  /** Ask again. The topic is the part of a channel's name before the dot. */
+  | { type: 'changed'; topic: string }
+  /** These sessions have new events, from this process or another. */
+  | { type: 'recorded'; sessionIds: string[] }
+  /** Show this session, and perhaps a request that must be read in the window. */
+  | { type: 'navigate'; sessionId: string; requestId?: string }
+  /** A menu item was chosen. */
+  | { type: 'command'; command: string }
+
+export interface SubscriptionOptions {
+  /** Hear only this session. */
+  sessionId?: string
+  /** With `sessionId`: first replay the stored events after this one, and what is streaming now as one delta each. */
+  afterSeq?: number
+}
+
+/** `seq` is null for an ephemeral event. */
+export type Delivery = [event: DocketEvent, sessionId: string, seq: number | null]
+
+/** `window.docket` */
+export interface Bridge {
+  on<Filter extends EventType | '*'>(
+    type: Filter,
+    handler: (event: EventFor<Filter>, sessionId: string, seq: number | null) => void,
+    options?: SubscriptionOptions,
+  ): () => void
+  onNotice(handler: (notice: Notice) => void): () => void
+  /** Rejects with an error whose message is fit to show. */
+  invoke<Name extends ChannelName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>>
+  /** The path of a dropped file. */
+  pathOf(file: File): string
+}

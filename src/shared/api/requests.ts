@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import type { ActionKind } from '../actions.ts'
+import type { Reason } from '../permissions.ts'
+import { channel, id } from './channel.ts'
+
+/** A call that waits for a person. */
+export interface PermissionRequest {
+  id: string
+  sessionId: string
+  callId: string
+  agentName: string
+  toolName: string
+  kind: ActionKind
+  /** The true command, path or address: neither masked nor cut. */
+  target: string
+  /** What else a person must see to judge it: a write's diff, or another tool's arguments. */
+  detail?: { kind: 'diff' | 'arguments'; text: string }
+  reason: Reason
+  /** Narrow rules that together would allow this call from now on. Empty when none is safe to offer. */
+  suggestions: string[]
+  askedAt: number
+}
+
+export interface WaitingRequest extends PermissionRequest {
+  /** A native dialog cannot scroll, so what does not fit is read in the window first. */
+  fitsDialog: boolean
+}
+
+export const requestChannels = {
+  'requests.list': channel<WaitingRequest[]>()({}),
+  /** Shows the native dialog, the only place where a person can allow. `reviewed`: the window has shown it whole. */
+  'requests.open': channel()({ requestId: id, reviewed: z.boolean().optional() }),
+  'requests.deny': channel()({
+    requestId: id,
+    feedback: z.string().max(10_000).optional(),
+    stop: z.boolean().optional(),
+  }),
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod'
+import type { SandboxState } from '../events/index.ts'
+import { MODES } from '../permissions.ts'
+import type { SessionEntry } from '../views.ts'
+import { channel, id, sessionId } from './channel.ts'
+
+export const PROMPT_LIMIT = 1_000_000
+
+const prompt = z.string().max(PROMPT_LIMIT)
+
+export const sessionChannels = {
+  /** Newest first. Pass the last entry's `updatedAt` and `id` as `below` for the next page. */
+  'sessions.list': channel<SessionEntry[]>()({
+    below: z.strictObject({ updatedAt: z.number(), id }).optional(),
+    limit: z.int().min(1).max(500),
+    archived: z.boolean().optional(),
+  }),
+  /** Those that are running or waiting, however old. */
+  'sessions.active': channel<SessionEntry[]>()({}),
+  'sessions.get': channel<SessionEntry>()({ sessionId }),
+  /** Answers once the prompt is on record; until then the page keeps the draft. */
+  'sessions.start': channel<{ sessionId: string }>()({
+    folder: z.string().max(5000),
+    prompt,
+    providerId: id,
+    model: id,
+    mode: z.enum(MODES),
+  }),
+  'sessions.startDemo': channel<{ sessionId: string }>()({}),
+  /** Resumes the session if need be. While it is busy, the prompt is queued unless it steers. */
+  'sessions.prompt': channel()({ sessionId, prompt, steer: z.boolean().optional() }),
+  'sessions.stop': channel()({ sessionId }),
+  /** A mode that asks less is confirmed in a native dialog. */
+  'sessions.setMode': channel()({ sessionId, mode: z.enum(MODES) }),
+  /** Only the session in view opens its permission dialogs by itself. */
+  'sessions.inView': channel()({ sessionId: sessionId.nullable() }),
+  'sandbox.support': channel<SandboxState>()({}),
+  'folders.pick': channel<string | null>()({}),
+  'folders.recent': channel<string[]>()({}),
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import type { Language } from '../i18n.ts'
+import { endpointSchema, preferencesSchema, type Settings } from '../settings.ts'
+import { channel, id } from './channel.ts'
+
+export interface SettingsView {
+  settings: Settings
+  language: Language
+  /** False when the system has no keychain: keys then last only until Docket quits. */
+  keychain: boolean
+  /** The endpoints that have a key. The keys themselves never reach the page. */
+  keyed: string[]
+  dataFolder: string
+  version: string
+}
+
+export interface ModelChoice {
+  id: string
+  name: string
+}
+
+export const settingsChannels = {
+  'settings.get': channel<SettingsView>()({}),
+  'settings.setPreferences': channel()(preferencesSchema.partial().shape),
+  /** New names are confirmed in a native dialog. */
+  'settings.setPassEnvironment': channel()({ names: z.array(z.string().regex(/^[A-Za-z_]\w*$/)).max(200) }),
+  /** With no `apiKey` the saved key stays, unless the address has changed. An empty one removes it. */
+  'endpoints.save': channel()({ endpoint: endpointSchema, apiKey: z.string().max(10_000).optional() }),
+  'endpoints.remove': channel()({ id }),
+  /** Asks the provider, so it also tests the connection. */
+  'models.list': channel<ModelChoice[]>()({ providerId: id }),
+  /** Opens an http(s) address in the browser. */
+  'links.open': channel()({ url: z.url({ protocol: /^https?$/ }).max(10_000) }),
+  'clipboard.write': channel()({ text: z.string() }),
+}

@@ -1,0 +1,15 @@
+// Models and logs send values of any shape, so these read a value only if it is what was hoped for.
+
+export type Fields = Record<string, unknown>
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export const asFields = (value: unknown): Fields => (isFields(value) ? value : {})
+
+export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
+
+export const asNumber = (value: unknown): number | undefined =>
+  typeof value === 'number' && Number.isFinite(value) ? value : undefined
+
+export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])

@@ -1,0 +1,105 @@
+import { describeCall } from '../actions.ts'
+import type { DocketEvent } from '../events/index.ts'
+import { clip } from '../text.ts'
+import { type Agent, type Call, type DecisionClass, TARGET_LIMIT } from '../views.ts'
+
+export type CallUpdate = DocketEvent<
+  'tool.result' | 'permission.requested' | 'permission.granted' | 'permission.denied' | 'permission.bypassed'
+>
+
+export function decisionClass({ verdict, by }: Pick<Call, 'verdict' | 'by'>): DecisionClass {
+  return verdict === 'allowed' && (by === 'user' || by === 'rule') ? `allowed-by-${by}` : verdict
+}
+
+export const isWaiting = (call: Call): boolean => call.verdict === 'unanswered' && call.outcome === 'running'
+
+/** How long the call ran, not counting the wait for a decision. */
+export function durationOf(call: Call): number | null {
+  if (call.endedAt === null || call.outcome === 'denied') return null
+  return Math.max(0, call.endedAt - (call.decidedAt ?? call.calledAt))
+}
+
+export function countChangedLines(diff: string): { linesAdded: number; linesRemoved: number } {
+  const body = diff.replace(/^--- .*\n\+\+\+ .*$/gm, '')
+  return { linesAdded: body.match(/^\+/gm)?.length ?? 0, linesRemoved: body.match(/^-/gm)?.length ?? 0 }
+}
+
+export function openCall(
+  seq: number,
+  time: number,
+  { data }: DocketEvent<'tool.called'>,
+  agent: Agent,
+  live: boolean,
+): Call {
+  const { kind, target, paths } = describeCall(data.toolName, data.arguments, data.mcp)
+  return {
+    seq,
+    callId: data.callId,
+    sourceCallId: data.sourceCallId ?? null,
+    agentId: agent.id,
+    agentName: agent.name,
+    spawnedBy: agent.sourceCallId,
+    toolName: data.toolName,
+    kind,
+    target: clip(target, TARGET_LIMIT),
+    paths,
+    // Nothing says that a call in a log is still running.
+    outcome: live ? 'running' : 'unknown',
+    exitCode: null,
+    verdict: 'none',
+    by: null,
+    rule: null,
+    reason: null,
+    waitedMs: null,
+    bypassed: false,
+    calledAt: time,
+    requestedAt: null,
+    decidedAt: null,
+    endedAt: null,
+    requestSeq: null,
+    decisionSeq: null,
+    resultSeq: null,
+    linesAdded: 0,
+    linesRemoved: 0,
+    childAgentId: null,
+  }
+}
+
+export function updateCall(call: Call, seq: number, time: number, { type, data }: CallUpdate): Call {
+  switch (type) {
+    case 'permission.requested':
+      return {
+        ...call,
+        verdict: 'unanswered',
+        by: null,
+        reason: data.reason ?? null,
+        requestedAt: time,
+        requestSeq: seq,
+      }
+    case 'permission.granted':
+    case 'permission.denied':
+      return {
+        ...call,
+        verdict: type === 'permission.granted' ? 'allowed' : 'denied',
+        outcome: type === 'permission.granted' ? call.outcome : 'denied',
+        by: data.by,
+        rule: data.rule ?? null,
+        reason: data.reason ?? call.reason,
+        waitedMs: data.waitedMs,
+        decidedAt: time,
+        decisionSeq: seq,
+      }
+    case 'permission.bypassed':
+      return { ...call, bypassed: true }
+    case 'tool.result':
+      return {
+        ...call,
+        // A denied call that succeeded anyway must not read as denied.
+        outcome: call.verdict === 'denied' && data.outcome !== 'succeeded' ? 'denied' : data.outcome,
+        exitCode: data.exitCode ?? null,
+        endedAt: time,
+        resultSeq: seq,
+        ...(data.diff && data.outcome === 'succeeded' ? countChangedLines(data.diff) : undefined),
+      }
+  }
+}

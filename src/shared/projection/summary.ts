@@ -1,0 +1,117 @@
+import type { DocketEvent, SessionContext, Source } from '../events/index.ts'
+import { oneLine } from '../text.ts'
+import { type Call, CALL_OUTCOMES, DECISION_CLASSES, type SessionSummary, type Tokens } from '../views.ts'
+import { decisionClass, isWaiting } from './calls.ts'
+
+const TITLE_LIMIT = 80
+/** A log can name any number of tools and types, and the summary must stay small. */
+const COUNTED_NAMES_LIMIT = 200
+
+export const isImported = (source: Source): boolean => source !== 'live' && source !== 'demo'
+
+const zeros = <Key extends string>(keys: readonly Key[]): Record<Key, number> =>
+  Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>
+
+export function emptySummary(id: string): SessionSummary {
+  return {
+    id,
+    title: '',
+    source: 'live',
+    status: 'running',
+    folder: null,
+    branch: null,
+    model: null,
+    mode: null,
+    sandbox: null,
+    startedAt: 0,
+    updatedAt: 0,
+    events: 0,
+    userPrompts: 0,
+    toolCalls: 0,
+    subagents: 0,
+    tokens: { input: null, output: null },
+    cost: null,
+    openRequests: 0,
+    decisions: zeros(DECISION_CLASSES),
+    outcomes: zeros(CALL_OUTCOMES),
+    toolCounts: {},
+    eventCounts: {},
+    linesAdded: 0,
+    linesRemoved: 0,
+    error: null,
+  }
+}
+
+export function countName(counts: Record<string, number>, name: string): void {
+  if (Object.hasOwn(counts, name)) counts[name] = (counts[name] ?? 0) + 1
+  else if (Object.keys(counts).length < COUNTED_NAMES_LIMIT) counts[name] = 1
+}
+
+const add = (total: number | null, more: number | undefined): number | null =>
+  more === undefined ? total : (total ?? 0) + more
+
+export const addTokens = (tokens: Tokens, { data }: DocketEvent<'usage.recorded'>): Tokens => ({
+  input: add(tokens.input, data.inputTokens),
+  output: add(tokens.output, data.outputTokens),
+})
+
+/** Adds a call to the totals, or with a sign of -1 takes it out before it changes. */
+export function tally(summary: SessionSummary, call: Call, sign: 1 | -1): void {
+  summary.decisions[decisionClass(call)] += sign
+  summary.outcomes[call.outcome] += sign
+  summary.linesAdded += sign * call.linesAdded
+  summary.linesRemoved += sign * call.linesRemoved
+  if (isWaiting(call)) summary.openRequests += sign
+  if (summary.status === 'running' || summary.status === 'waiting') {
+    summary.status = summary.openRequests > 0 ? 'waiting' : 'running'
+  }
+}
+
+function applyContext(summary: SessionSummary, context: SessionContext): void {
+  summary.source = context.source ?? summary.source
+  summary.title ||= oneLine(context.title ?? '', TITLE_LIMIT)
+  summary.folder = context.folder ?? summary.folder
+  summary.branch = context.git?.branch ?? summary.branch
+  summary.model = context.model ?? summary.model
+  summary.mode = context.mode ?? summary.mode
+  summary.sandbox = context.sandbox ?? summary.sandbox
+  if (isImported(summary.source)) summary.status = 'imported'
+}
+
+/** The effect of one event on everything in the summary but its calls and agents. */
+export function summarise(summary: SessionSummary, event: DocketEvent, time: number): void {
+  const live = !isImported(summary.source)
+  summary.startedAt ||= time
+  // Notes on the record are not activity: they must not move a session to the top of the list.
+  if (!/^(record|import|rule)\.|^session\.renamed$/.test(event.type))
+    summary.updatedAt = Math.max(summary.updatedAt, time)
+  countName(summary.eventCounts, event.type)
+  switch (event.type) {
+    case 'session.started':
+    case 'session.resumed':
+      return applyContext(summary, event.data)
+    case 'session.renamed':
+      summary.title = oneLine(event.data.title, TITLE_LIMIT)
+      return
+    case 'session.mode_changed':
+      summary.mode = event.data.mode
+      return
+    case 'user.message_submitted':
+      summary.userPrompts++
+      summary.title ||= oneLine(event.data.content, TITLE_LIMIT)
+      summary.error = null
+      if (live && summary.status !== 'waiting') summary.status = 'running'
+      return
+    case 'usage.recorded':
+      summary.tokens = addTokens(summary.tokens, event)
+      summary.cost = add(summary.cost, event.data.cost)
+      summary.model ??= event.data.model ?? null
+      return
+    case 'run.error':
+      if (!event.parentId) summary.error = { ...event.data.error, message: oneLine(event.data.error.message, 1000) }
+      return
+    case 'run.ended':
+      if (live) summary.status = event.data.outcome
+      return
+  }
+}

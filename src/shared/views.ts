@@ -1,0 +1,166 @@
+// What the projection makes of a session's events. Times are milliseconds since 1970; null means unknown.
+import type { ActionKind } from './actions.ts'
+import type {
+  AgentOutcome,
+  DecidedBy,
+  RunError,
+  RunOutcome,
+  SandboxState,
+  Source,
+  StoredEvent,
+} from './events/index.ts'
+import type { Mode, Reason } from './permissions.ts'
+
+export type SessionStatus = 'running' | 'waiting' | 'imported' | RunOutcome
+
+export interface Tokens {
+  input: number | null
+  output: number | null
+}
+
+export const CALL_OUTCOMES = ['running', 'succeeded', 'failed', 'denied', 'unknown'] as const
+export type CallOutcome = (typeof CALL_OUTCOMES)[number]
+
+export type Verdict = 'allowed' | 'denied' | 'unanswered' | 'none'
+
+/** The verdict, with allowed calls split by who allowed them. Totals and filters use it. */
+export const DECISION_CLASSES = [
+  'allowed-by-user',
+  'allowed-by-rule',
+  'allowed',
+  'denied',
+  'unanswered',
+  'none',
+] as const
+export type DecisionClass = (typeof DECISION_CLASSES)[number]
+
+export interface SessionSummary {
+  id: string
+  title: string
+  source: Source
+  status: SessionStatus
+  folder: string | null
+  branch: string | null
+  model: string | null
+  mode: Mode | null
+  sandbox: SandboxState | null
+  startedAt: number
+  updatedAt: number
+  events: number
+  userPrompts: number
+  toolCalls: number
+  subagents: number
+  tokens: Tokens
+  cost: number | null
+  /** Requests that wait for a person now. */
+  openRequests: number
+  decisions: Record<DecisionClass, number>
+  outcomes: Record<CallOutcome, number>
+  /** The most frequent tools and event types, for filters. */
+  toolCounts: Record<string, number>
+  eventCounts: Record<string, number>
+  linesAdded: number
+  linesRemoved: number
+  /** What made the last run fail. */
+  error: RunError | null
+}
+
+/** A session as lists show it: its summary, and what the store knows beside the events. */
+export interface SessionEntry extends SessionSummary {
+  archived: boolean
+  /** False for imported logs and other people's audit files. */
+  resumable: boolean
+}
+
+/** The `agentId` of the main agent. A subagent's is the id of its `subagent.started` event. */
+export const MAIN_AGENT = ''
+
+export interface Agent {
+  id: string
+  parentId: string | null
+  name: string
+  /** 0 for the main agent. */
+  seq: number
+  endSeq: number | null
+  /** The `seq` of the main agent's child that this one descends from. */
+  rootSeq: number
+  /** The call that started it. */
+  callId: string | null
+  sourceCallId: string | null
+  outcome: AgentOutcome | 'running' | 'unknown'
+  startedAt: number
+  endedAt: number | null
+  calls: number
+  tokens: Tokens
+}
+
+export interface Call {
+  seq: number
+  callId: string
+  sourceCallId: string | null
+  agentId: string
+  agentName: string
+  /** The `sourceCallId` of the call that started this call's subagent. */
+  spawnedBy: string | null
+  toolName: string
+  kind: ActionKind
+  /** Cut at `TARGET_LIMIT`; the `tool.called` event has all of it. */
+  target: string
+  paths: string[]
+  outcome: CallOutcome
+  exitCode: number | null
+  verdict: Verdict
+  by: DecidedBy | null
+  rule: string | null
+  /** Why it was asked, or why the system refused it. */
+  reason: Reason | null
+  waitedMs: number | null
+  /** It succeeded with no decision on record. */
+  bypassed: boolean
+  calledAt: number
+  requestedAt: number | null
+  decidedAt: number | null
+  endedAt: number | null
+  requestSeq: number | null
+  decisionSeq: number | null
+  resultSeq: number | null
+  linesAdded: number
+  linesRemoved: number
+  /** The subagent that it started. */
+  childAgentId: string | null
+}
+
+export const TARGET_LIMIT = 2000
+
+/** One event of an agent's transcript. A `tool.called` row has `call` in place of the event's arguments. */
+export interface TranscriptRow extends StoredEvent {
+  call?: Call
+  /** The start of a write's diff, or the end of a command's output. */
+  preview?: { kind: 'diff' | 'output'; text: string; clipped: boolean }
+  /** The subagent that the call started. */
+  child?: Agent
+}
+
+/** One line of the raw event list. The whole event loads on demand. */
+export interface EventLine {
+  seq: number
+  type: string
+  timestamp: string | null
+  bytes: number
+  /** The start of its `data`, as JSON. */
+  excerpt: string
+}
+
+/** Items in ascending order of `seq`, and whether the list goes on beyond them. */
+export interface Page<Item> {
+  items: Item[]
+  hasBefore: boolean
+  hasAfter: boolean
+}
+
+/** Up to `before` items below `seq`, and up to `after` from it on. With no `seq`, the end of the list. */
+export interface PageRequest {
+  seq?: number
+  before: number
+  after: number
+}
