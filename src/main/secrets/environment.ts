@@ -1,0 +1,49 @@
+import { setTimeout as pause } from 'node:timers/promises'
+
+const PASSED = [
+  'PATH HOME USER LOGNAME SHELL TERM TZ LANG LANGUAGE TMPDIR __CF_USER_TEXT_ENCODING',
+  'XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME',
+  // Where toolchains live.
+  'ANDROID_HOME ASDF_DATA_DIR ASDF_DIR BUN_INSTALL CARGO_HOME CONDA_PREFIX DEVELOPER_DIR DOTNET_ROOT GEM_HOME GEM_PATH',
+  'GOBIN GOPATH GOROOT HOMEBREW_PREFIX JAVA_HOME NVM_DIR PNPM_HOME PYENV_ROOT RBENV_ROOT RUSTUP_HOME SDKROOT',
+  'VIRTUAL_ENV VOLTA_HOME',
+  // How the network is reached.
+  'CURL_CA_BUNDLE NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE SSL_CERT_DIR SSL_CERT_FILE NO_PROXY no_proxy',
+  // Windows.
+  'ALLUSERSPROFILE APPDATA COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) COMPUTERNAME COMSPEC HOMEDRIVE HOMEPATH',
+  'LOCALAPPDATA NUMBER_OF_PROCESSORS OS PATHEXT PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86)',
+  'PROGRAMW6432 PSMODULEPATH PUBLIC SYSTEMDRIVE SYSTEMROOT TEMP TMP USERDOMAIN USERNAME USERPROFILE WINDIR',
+].flatMap((line) => line.split(' '))
+
+const LOGIN_SHELL_LIMIT_MS = 3000
+
+type Environment = Record<string, string | undefined>
+
+let loginShell: Promise<Environment> | undefined
+
+/** An app opened from the desktop lacks what the user's profile sets. One started from a terminal has it already. */
+async function loginEnvironment(): Promise<Environment> {
+  if (process.platform === 'win32' || process.env.TERM) return {}
+  loginShell ??= Promise.race([
+    import('shell-env').then(({ shellEnv }) => shellEnv()).catch(() => ({})),
+    pause(LOGIN_SHELL_LIMIT_MS, {}, { ref: false }),
+  ])
+  return loginShell
+}
+
+/** A proxy's address is passed on unless it holds a password. */
+const isOpenProxy = (name: string, value: string): boolean =>
+  /^(?:https?|all)_proxy$/i.test(name) && !value.includes('@')
+
+/** The only variables that the agent's runtime and commands get: a fixed list, and the names that the user added. */
+export async function agentEnvironment(passNames: string[]): Promise<Record<string, string>> {
+  const spell = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name)
+  const names = new Set([...PASSED, ...passNames].map(spell))
+  const environment: Record<string, string> = {}
+  for (const [given, value] of Object.entries({ ...process.env, ...(await loginEnvironment()) })) {
+    const name = spell(given)
+    if (value !== undefined && (names.has(name) || /^LC_[A-Z]+$/.test(name) || isOpenProxy(name, value)))
+      environment[name] = value
+  }
+  return environment
+}

@@ -1,0 +1,4 @@
+export const FINDING_KINDS = ['secret-file', 'outside-folder', 'destructive', 'install', 'network', 'push'] as const
+
+/** What makes a call worth a look, going by its arguments alone. */
+export type FindingKind = (typeof FINDING_KINDS)[number]
