@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto'
+import type { EventData } from '../../shared/events/index.ts'
+
+const HEAD_CHARACTERS = 64_000
+const TAIL_CHARACTERS = 192_000
+
+/** A command's output in bounded memory: its start, its end, and the size and hash of all of it. */
+export class OutputBuffer {
+  readonly #hash = createHash('sha256')
+  #bytes = 0
+  #length = 0
+  #head = ''
+  #tail = ''
+
+  add(text: string): void {
+    this.#hash.update(text)
+    this.#bytes += Buffer.byteLength(text)
+    this.#length += text.length
+    const room = HEAD_CHARACTERS - this.#head.length
+    this.#head += text.slice(0, room)
+    this.#tail += text.slice(room)
+    if (this.#tail.length > 2 * TAIL_CHARACTERS) this.#tail = this.#tail.slice(-TAIL_CHARACTERS)
+  }
+
+  read(): Pick<EventData<'tool.result'>, 'cut'> & { output: string } {
+    if (this.#length <= HEAD_CHARACTERS + TAIL_CHARACTERS) return { output: this.#head + this.#tail }
+    const cut = { bytes: this.#bytes, sha256: this.#hash.copy().digest('hex') }
+    const mark = `\n[… cut: the whole output is ${cut.bytes} bytes, SHA-256 ${cut.sha256} …]\n`
+    return { output: (this.#head + mark + this.#tail.slice(-TAIL_CHARACTERS)).toWellFormed(), cut }
+  }
+}

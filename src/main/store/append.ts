@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto'
+import type { DocketEvent } from '../../shared/events/index.ts'
+import { project } from '../../shared/projection/project.ts'
+import { digestOf, extendChain, SALT_BYTES } from '../audit/chain.ts'
+import type { Connection } from './connection.ts'
+import { StoredProjection } from './derived.ts'
+import { eventKey, sessionKey } from './keys.ts'
+import { readHead } from './log.ts'
+
+/** An event ready to be chained. */
+export interface HashedEvent {
+  event: DocketEvent
+  body: string
+  salt: Uint8Array
+  digest: Uint8Array
+}
+
+/** The costly half of an append, which needs no lock. */
+export function hashEvents(events: DocketEvent[]): HashedEvent[] {
+  const salts = randomBytes(events.length * SALT_BYTES)
+  return events.map((event, index) => {
+    const salt = salts.subarray(index * SALT_BYTES, (index + 1) * SALT_BYTES)
+    const body = JSON.stringify(event)
+    return { event, body, salt, digest: digestOf(salt, body) }
+  })
+}
+
+/**
+ * Chains the events and updates the projection in one transaction. The head is read under the write lock, so no two
+ * processes can fork the chain. Returns each event's `seq`, or null where the session already had its id.
+ */
+export function appendHashed(db: Connection, sessionId: string, hashed: HashedEvent[]): (number | null)[] {
+  return db.write(() => {
+    const session = sessionKey(db, sessionId)
+    const state = new StoredProjection(db, session, sessionId)
+    const insert = db.statement(
+      'INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, ?) ON CONFLICT (session, id) DO NOTHING',
+    )
+    let { count, chain } = readHead(db, sessionId)
+    const seqs = hashed.map(({ event, body, salt, digest }) => {
+      const next = extendChain(chain, digest)
+      if (insert.run(eventKey(session, count + 1), session, event.id, event.type, next, salt, body).changes === 0)
+        return null
+      chain = next
+      project(state, ++count, event)
+      return count
+    })
+    if (seqs.some((seq) => seq !== null)) state.save()
+    return seqs
+  })
+}
+
+export const appendEvents = (db: Connection, sessionId: string, events: DocketEvent[]): (number | null)[] =>
+  appendHashed(db, sessionId, hashEvents(events))

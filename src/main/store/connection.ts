@@ -1,0 +1,58 @@
+import Sqlite from 'better-sqlite3'
+
+/** One SQLite connection, with its statements prepared once. */
+export class Connection {
+  readonly sqlite: Sqlite.Database
+  /** The data folder. */
+  readonly home: string
+  readonly #statements = new Map<string, Sqlite.Statement>()
+
+  constructor(home: string, file: string) {
+    this.home = home
+    this.sqlite = new Sqlite(file, { timeout: 5000 })
+  }
+
+  statement<Row = unknown>(sql: string): Sqlite.Statement<unknown[], Row> {
+    let statement = this.#statements.get(sql)
+    if (!statement) this.#statements.set(sql, (statement = this.sqlite.prepare(sql)))
+    return statement as Sqlite.Statement<unknown[], Row>
+  }
+
+  run(sql: string, ...values: unknown[]): Sqlite.RunResult {
+    return this.statement(sql).run(...values)
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.statement<Row>(sql).get(...values)
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.statement<Row>(sql).all(...values)
+  }
+
+  /** The first column of each row. */
+  column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return this.statement<Value>(sql)
+      .pluck()
+      .all(...values)
+  }
+
+  /** The first column of each row, which holds JSON. */
+  documents<Document>(sql: string, ...values: unknown[]): Document[] {
+    return this.column<string>(sql, ...values).map((json) => JSON.parse(json) as Document)
+  }
+
+  /** Takes the write lock at the start, so that what is read inside still holds at the commit. */
+  write<Result>(work: () => Result): Result {
+    return this.sqlite.transaction(work).immediate()
+  }
+
+  /** Several queries that see one moment. */
+  read<Result>(work: () => Result): Result {
+    return this.sqlite.transaction(work).deferred()
+  }
+
+  close(): void {
+    this.sqlite.close()
+  }
+}

@@ -1,0 +1,203 @@
+// The tables that hold the projection. They can always be made again from the events, so they are never migrated.
+import { decisionClass } from '../../shared/projection/calls.ts'
+import { project, type ProjectionState, type Table } from '../../shared/projection/project.ts'
+import { emptySummary } from '../../shared/projection/summary.ts'
+import type { Agent, Call, SessionSummary } from '../../shared/views.ts'
+import type { Connection } from './connection.ts'
+import { eventKey } from './keys.ts'
+import { readEvents } from './log.ts'
+
+/** Raise it whenever the projection or these tables change. */
+const DERIVED_VERSION = 1
+
+const TABLES = ['summaries', 'calls', 'agents', 'transcript']
+
+const SCHEMA = `
+  CREATE TABLE summaries (
+    session    INTEGER PRIMARY KEY,
+    id         TEXT NOT NULL,
+    revision   INTEGER NOT NULL,  -- Rises with every change, so that other processes can notice.
+    updated_at INTEGER NOT NULL,
+    status     TEXT NOT NULL,
+    folder     TEXT,
+    summary    TEXT NOT NULL
+  );
+  CREATE INDEX summaries_by_time ON summaries (updated_at, id);
+  CREATE INDEX summaries_by_revision ON summaries (revision);
+  CREATE INDEX summaries_active ON summaries (updated_at) WHERE status IN ('running', 'waiting');
+
+  CREATE TABLE calls (
+    key       INTEGER PRIMARY KEY,  -- That of its tool.called event.
+    session   INTEGER NOT NULL,
+    call_id   TEXT NOT NULL,
+    agent_id  TEXT NOT NULL,
+    tool_name TEXT NOT NULL,
+    outcome   TEXT NOT NULL,
+    decision  TEXT NOT NULL,
+    call      TEXT NOT NULL
+  );
+  CREATE INDEX calls_by_id ON calls (session, call_id);
+  CREATE INDEX calls_by_agent ON calls (session, agent_id);
+  CREATE INDEX calls_by_tool ON calls (session, tool_name);
+  CREATE INDEX calls_by_outcome ON calls (session, outcome);
+  CREATE INDEX calls_by_decision ON calls (session, decision);
+
+  CREATE TABLE agents (
+    session INTEGER NOT NULL,
+    id      TEXT NOT NULL,
+    seq     INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    agent   TEXT NOT NULL,
+    PRIMARY KEY (session, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX agents_in_order ON agents (session, seq);
+  CREATE INDEX agents_running ON agents (session) WHERE outcome = 'running';
+
+  CREATE TABLE transcript (
+    session  INTEGER NOT NULL,
+    agent_id TEXT NOT NULL,
+    key      INTEGER NOT NULL,
+    PRIMARY KEY (session, agent_id, key)
+  ) WITHOUT ROWID;
+`
+
+export const readCall = (db: Connection, session: number, callId: string): Call | undefined =>
+  db.documents<Call>(
+    'SELECT call FROM calls WHERE session = ? AND call_id = ? ORDER BY key DESC LIMIT 1',
+    session,
+    callId,
+  )[0]
+
+export const readAgent = (db: Connection, session: number, id: string): Agent | undefined =>
+  db.documents<Agent>('SELECT agent FROM agents WHERE session = ? AND id = ?', session, id)[0]
+
+/** Reads through to SQLite, and writes each changed item once however often a batch touched it. */
+class BufferedTable<Item extends { outcome: string }> implements Table<Item> {
+  readonly changed = new Map<string, Item>()
+  readonly #loaded = new Map<string, Item | undefined>()
+  readonly #load: (id: string) => Item | undefined
+  readonly #runningIds: () => string[]
+
+  constructor(load: (id: string) => Item | undefined, runningIds: () => string[]) {
+    this.#load = load
+    this.#runningIds = runningIds
+  }
+
+  get(id: string): Item | undefined {
+    if (!this.#loaded.has(id)) this.#loaded.set(id, this.#load(id))
+    return this.#loaded.get(id)
+  }
+
+  set(id: string, item: Item): void {
+    this.#loaded.set(id, item)
+    this.changed.set(id, item)
+  }
+
+  running(): Item[] {
+    const ids = new Set([...this.#runningIds(), ...this.changed.keys()])
+    return [...ids].flatMap((id) => this.get(id) ?? []).filter((item) => item.outcome === 'running')
+  }
+}
+
+/** A session's projection for the length of one transaction. */
+export class StoredProjection implements ProjectionState {
+  readonly summary: SessionSummary
+  readonly calls: BufferedTable<Call>
+  readonly agents: BufferedTable<Agent>
+  readonly #db: Connection
+  readonly #session: number
+
+  constructor(db: Connection, session: number, sessionId: string) {
+    this.#db = db
+    this.#session = session
+    this.summary =
+      db.documents<SessionSummary>('SELECT summary FROM summaries WHERE session = ?', session)[0] ??
+      emptySummary(sessionId)
+    this.calls = new BufferedTable(
+      (id) => readCall(db, session, id),
+      () =>
+        db.column(
+          "SELECT call_id FROM calls INDEXED BY calls_by_outcome WHERE session = ? AND outcome = 'running'",
+          session,
+        ),
+    )
+    this.agents = new BufferedTable(
+      (id) => readAgent(db, session, id),
+      () =>
+        db.column("SELECT id FROM agents INDEXED BY agents_running WHERE session = ? AND outcome = 'running'", session),
+    )
+  }
+
+  addRow(agentId: string, seq: number): void {
+    this.#db.run(
+      'INSERT OR IGNORE INTO transcript VALUES (?, ?, ?)',
+      this.#session,
+      agentId,
+      eventKey(this.#session, seq),
+    )
+  }
+
+  save(): void {
+    const [db, session, summary] = [this.#db, this.#session, this.summary]
+    for (const call of this.calls.changed.values()) {
+      db.run(
+        `INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET outcome = excluded.outcome, decision = excluded.decision, call = excluded.call`,
+        eventKey(session, call.seq),
+        session,
+        call.callId,
+        call.agentId,
+        call.toolName,
+        call.outcome,
+        decisionClass(call),
+        JSON.stringify(call),
+      )
+    }
+    for (const agent of this.agents.changed.values()) {
+      db.run(
+        'REPLACE INTO agents VALUES (?, ?, ?, ?, ?)',
+        session,
+        agent.id,
+        agent.seq,
+        agent.outcome,
+        JSON.stringify(agent),
+      )
+    }
+    db.run(
+      'REPLACE INTO summaries VALUES (?, ?, max(?, coalesce((SELECT max(revision) + 1 FROM summaries), 0)), ?, ?, ?, ?)',
+      // Starting from the clock keeps revisions rising when the latest session is deleted.
+      session,
+      summary.id,
+      Date.now() * 1000,
+      summary.updatedAt,
+      summary.status,
+      summary.folder,
+      JSON.stringify(summary),
+    )
+  }
+}
+
+export function deleteProjection(db: Connection, session: number): void {
+  for (const table of TABLES) db.run(`DELETE FROM ${table} WHERE session = ?`, session)
+}
+
+export function rebuildProjection(db: Connection, session: number, sessionId: string): void {
+  deleteProjection(db, session)
+  for (let after = 0, batch; (batch = readEvents(db, sessionId, after, 2000)).length > 0;) {
+    const state = new StoredProjection(db, session, sessionId)
+    for (const { seq, event } of batch) project(state, (after = seq), event)
+    state.save()
+  }
+}
+
+export const derivedTablesAreCurrent = (db: Connection): boolean =>
+  db.column("SELECT value FROM meta WHERE name = 'derived_version'")[0] === DERIVED_VERSION
+
+export function rebuildDerivedTables(db: Connection): void {
+  db.write(() => {
+    db.sqlite.exec(TABLES.map((table) => `DROP TABLE IF EXISTS ${table};`).join('') + SCHEMA)
+    for (const { key, id } of db.all<{ key: number; id: string }>('SELECT key, id FROM sessions'))
+      rebuildProjection(db, key, id)
+    db.run("REPLACE INTO meta VALUES ('derived_version', ?)", DERIVED_VERSION)
+  })
+}

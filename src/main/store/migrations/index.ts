@@ -1,0 +1,6 @@
+import { auditTables } from './1-audit.ts'
+import { importTables } from './1-import.ts'
+import { logTables } from './1-log.ts'
+
+/** Step N takes the database from version N to N + 1. A released step never changes. */
+export const MIGRATIONS: string[] = [logTables + auditTables + importTables]

@@ -1,0 +1,10 @@
+// What the store's threads can be asked to do. Each function takes the connection first.
+export { appendEvents } from './append.ts'
+export * from './audit/operations.ts'
+export * from './import/operations.ts'
+export { readEvent, readEvents, readHead } from './log.ts'
+export * from './ownership.ts'
+export * from './rules.ts'
+export * from './sessions.ts'
+export * from './transcript.ts'
+export * from './views.ts'

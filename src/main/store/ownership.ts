@@ -1,0 +1,89 @@
+// A running session has one owner, which holds a file lock. The system frees that lock however the process ends,
+// so unlike a process id it can never point at a stranger.
+import { randomUUID } from 'node:crypto'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { codeOf, DocketError } from '../../shared/errors.ts'
+import { newEvent } from '../../shared/events/index.ts'
+import { privateFolder } from '../paths.ts'
+import { appendEvents } from './append.ts'
+import type { Connection } from './connection.ts'
+import { text } from './messages.ts'
+import { ensureSession } from './sessions.ts'
+
+const heldLocks = new Map<string, Sqlite.Database>()
+
+const lockFile = (db: Connection, owner: string): string => join(privateFolder(db.home, 'locks'), owner)
+
+function isAlive(db: Connection, owner: string): boolean {
+  const lock = new Sqlite(lockFile(db, owner), { timeout: 0 })
+  try {
+    lock.pragma('schema_version')
+    return false
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_BUSY') return true
+    throw error
+  } finally {
+    lock.close()
+  }
+}
+
+function dropLock(db: Connection, owner: string): void {
+  heldLocks.get(owner)?.close()
+  heldLocks.delete(owner)
+  rmSync(lockFile(db, owner), { force: true })
+}
+
+/** Returns the claim that releases it. */
+export function claimSession(db: Connection, sessionId: string): string {
+  const owner = randomUUID()
+  const lock = new Sqlite(lockFile(db, owner))
+  heldLocks.set(owner, lock)
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    db.write(() => {
+      ensureSession(db, sessionId)
+      const { changes } = db.run('UPDATE sessions SET owner = ? WHERE id = ? AND owner IS NULL', owner, sessionId)
+      if (changes === 0) throw new DocketError('session-owned', text.owned)
+    })
+    return owner
+  } catch (error) {
+    dropLock(db, owner)
+    throw error
+  }
+}
+
+export function releaseSession(db: Connection, owner: string): void {
+  try {
+    db.write(() => {
+      db.run(
+        'DELETE FROM sessions WHERE owner = ? AND NOT EXISTS (SELECT 1 FROM events WHERE session = sessions.key)',
+        owner,
+      )
+      db.run('UPDATE sessions SET owner = NULL WHERE owner = ?', owner)
+    })
+  } finally {
+    dropLock(db, owner)
+  }
+}
+
+/** Closes the runs of owners that died, and returns the sessions that they left with events. */
+export function recoverAbandoned(db: Connection): string[] {
+  const owned = db.all<{ id: string; owner: string }>('SELECT id, owner FROM sessions WHERE owner IS NOT NULL')
+  return owned
+    .filter(({ owner }) => !isAlive(db, owner))
+    .flatMap(({ id, owner }) =>
+      db.write(() => {
+        // Nothing is found if it ended in good order, or another process recovered it, just now.
+        const [status] = db.column<string>(
+          'SELECT status FROM summaries JOIN sessions ON key = session WHERE owner = ?',
+          owner,
+        )
+        if (status === 'running' || status === 'waiting')
+          appendEvents(db, id, [newEvent('run.ended', { outcome: 'interrupted' })])
+        releaseSession(db, owner)
+        return status ? [id] : []
+      }),
+    )
+}

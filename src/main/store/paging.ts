@@ -1,0 +1,36 @@
+import type { Page, PageRequest } from '../../shared/views.ts'
+import type { Connection } from './connection.ts'
+import { eventKey, LAST_SEQ } from './keys.ts'
+
+/**
+ * A page of `select`, which must end in a WHERE clause and have an event key named `key`.
+ * It seeks by key, so its cost does not depend on where in a session it lies.
+ */
+export function readPage<Row>(
+  db: Connection,
+  session: number,
+  request: PageRequest,
+  select: string,
+  ...values: unknown[]
+): Page<Row> {
+  const pivot = eventKey(session, request.seq ?? LAST_SEQ)
+  const earlier = db.all<Row>(
+    `${select} AND key > ? AND key < ? ORDER BY key DESC LIMIT ?`,
+    ...values,
+    eventKey(session, 0),
+    pivot,
+    request.before + 1,
+  )
+  const later = db.all<Row>(
+    `${select} AND key >= ? AND key < ? ORDER BY key LIMIT ?`,
+    ...values,
+    pivot,
+    eventKey(session, LAST_SEQ),
+    request.after + 1,
+  )
+  return {
+    items: [...earlier.slice(0, request.before).reverse(), ...later.slice(0, request.after)],
+    hasBefore: earlier.length > request.before,
+    hasAfter: later.length > request.after,
+  }
+}

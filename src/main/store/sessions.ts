@@ -1,0 +1,88 @@
+import type { InputOf } from '../../shared/api/index.ts'
+import { DocketError } from '../../shared/errors.ts'
+import type { Launch } from '../../shared/launch.ts'
+import type { SessionEntry, SessionSummary } from '../../shared/views.ts'
+import type { Connection } from './connection.ts'
+import { text } from './messages.ts'
+
+interface EntryRow {
+  summary: string
+  archived: number
+  resumable: number
+}
+
+const ENTRIES = `SELECT summary, archived, launch IS NOT NULL AS resumable
+  FROM summaries CROSS JOIN sessions ON sessions.key = summaries.session`
+
+const toEntry = ({ summary, archived, resumable }: EntryRow): SessionEntry => ({
+  ...(JSON.parse(summary) as SessionSummary),
+  archived: archived === 1,
+  resumable: resumable === 1,
+})
+
+/** Makes room for a session's events. It shows in lists once it has one. */
+export function ensureSession(db: Connection, sessionId: string): void {
+  db.run(
+    'INSERT INTO sessions (id) SELECT ? WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE id = ?)',
+    sessionId,
+    sessionId,
+  )
+}
+
+export function saveLaunch(db: Connection, sessionId: string, launch: Launch): void {
+  db.run('UPDATE sessions SET launch = ? WHERE id = ?', JSON.stringify(launch), sessionId)
+}
+
+export const readLaunch = (db: Connection, sessionId: string): Launch | undefined =>
+  db.documents<Launch>('SELECT launch FROM sessions WHERE id = ? AND launch IS NOT NULL', sessionId)[0]
+
+export function readSession(db: Connection, sessionId: string): SessionEntry {
+  const row = db.get<EntryRow>(`${ENTRIES} WHERE session = (SELECT key FROM sessions WHERE id = ?)`, sessionId)
+  if (!row) throw new DocketError('no-session', text.noSession(sessionId))
+  return toEntry(row)
+}
+
+/** The full id of the one session whose id starts this way. */
+export function resolveSessionId(db: Connection, prefix: string): string {
+  const [first, second] = db.column<string>(
+    'SELECT sessions.id FROM sessions JOIN summaries ON session = key WHERE sessions.id >= ? AND sessions.id < ? ORDER BY 1 LIMIT 2',
+    prefix,
+    `${prefix}\u{10ffff}`,
+  )
+  if (first === undefined || prefix === '') throw new DocketError('no-session', text.noSession(prefix))
+  if (second !== undefined && first !== prefix) throw new DocketError('ambiguous-session', text.ambiguous(prefix))
+  return first
+}
+
+/** Newest first. With no `archived`, both kinds. */
+export function listSessions(db: Connection, { below, limit, archived }: InputOf<'sessions.list'>): SessionEntry[] {
+  return db
+    .all<EntryRow>(
+      `${ENTRIES} WHERE (updated_at, summaries.id) < (?, ?) AND archived = coalesce(?, archived)
+       ORDER BY updated_at DESC, summaries.id DESC LIMIT ?`,
+      below?.updatedAt ?? Number.MAX_SAFE_INTEGER,
+      below?.id ?? '',
+      archived === undefined ? null : Number(archived),
+      limit,
+    )
+    .map(toEntry)
+}
+
+export const listActiveSessions = (db: Connection): SessionEntry[] =>
+  db.all<EntryRow>(`${ENTRIES} WHERE status IN ('running', 'waiting') ORDER BY updated_at DESC`).map(toEntry)
+
+/** The projects of the latest tasks, newest first. */
+export function recentFolders(db: Connection): string[] {
+  const launches = db.documents<Launch>(
+    'SELECT launch FROM sessions WHERE launch IS NOT NULL ORDER BY key DESC LIMIT 200',
+  )
+  return [...new Set(launches.filter((launch) => !launch.demo).map((launch) => launch.project))].slice(0, 10)
+}
+
+/** The sessions that have gained events since `revision`, in any process. With no revision, only the present one. */
+export function changesSince(db: Connection, revision?: number): { revision: number; sessionIds: string[] } {
+  const [latest] = db.column<number | null>('SELECT max(revision) FROM summaries')
+  const sessionIds =
+    revision === undefined ? [] : db.column<string>('SELECT id FROM summaries WHERE revision > ?', revision)
+  return { revision: latest ?? 0, sessionIds }
+}

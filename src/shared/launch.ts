@@ -1,0 +1,16 @@
+import type { Mode } from './permissions.ts'
+import type { Endpoint } from './settings.ts'
+
+/** What it takes to run a session again. It is stored, so it never holds a key. */
+export interface Launch {
+  /** Where the agent works. */
+  folder: string
+  /** The folder whose project rules apply. It differs from `folder` in a worktree. */
+  project: string
+  /** Left out for the provider's own default. */
+  model?: string
+  /** Left out for GitHub Copilot. An `id` names an endpoint in Settings. */
+  endpoint?: Pick<Endpoint, 'kind' | 'baseUrl' | 'apiVersion'> & { id?: string }
+  mode: Mode
+  demo?: boolean
+}
