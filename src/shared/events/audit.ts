@@ -8,5 +8,9 @@ export interface AuditEvents {
     publicKey: string
     signature: string
     afterCrash?: boolean
+    /** The events whose content was erased just before. The signature covers the list. */
+    erased?: number[]
   }
+  /** The content of these events was removed from the store. Their hashes stay in the chain. */
+  'record.erased': { seqs: number[]; reason?: string; osUser?: string }
 }

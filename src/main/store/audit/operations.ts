@@ -1,1 +1,1 @@
-export {}
+export { appendSeal, listSealingKeys } from './seals.ts'
