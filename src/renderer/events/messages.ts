@@ -1,0 +1,20 @@
+import { defineMessages } from '../../shared/i18n.ts'
+
+export const messages = defineMessages({
+  en: {
+    list: 'Raw events',
+    type: 'Event type',
+    allTypes: 'All types',
+    total: (count: string) => `${count} events on record`,
+    none: 'No events of this type',
+    withheld: 'This event was withheld or erased. Only its place in the chain remains.',
+  },
+  zh: {
+    list: '原始事件',
+    type: '事件类型',
+    allTypes: '全部类型',
+    total: (count) => `共记录 ${count} 个事件`,
+    none: '没有此类型的事件',
+    withheld: '此事件已被隐去或清除，只保留了它在链中的位置。',
+  },
+})

@@ -1,0 +1,19 @@
+import { useLayoutEffect, useState } from 'react'
+import { create } from 'zustand'
+import type { SessionSummary } from '../../shared/views.ts'
+import { type Live, quiet, reduceLive } from './reduce.ts'
+
+/** What is streaming in the session in view. Select narrowly: it changes with every delta. */
+export const useLive = create<Live>(() => quiet(0, 0))
+
+export function useLiveSession(session: SessionSummary): void {
+  const [{ id: sessionId, events: afterSeq, updatedAt }] = useState(session)
+  useLayoutEffect(() => {
+    useLive.setState(quiet(afterSeq, updatedAt), true)
+    return window.docket.on(
+      '*',
+      (event, _, seq) => useLive.setState((live) => reduceLive(live, event, seq, Date.now()), true),
+      { sessionId, afterSeq },
+    )
+  }, [sessionId, afterSeq, updatedAt])
+}

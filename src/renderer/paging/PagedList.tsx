@@ -1,0 +1,133 @@
+import { ArrowDown } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { Virtualizer, type VirtualizerHandle } from 'virtua'
+import type { SessionSummary } from '../../shared/views.ts'
+import { onRecorded } from '../data/api.ts'
+import { Button } from '../ui/Button.tsx'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { ErrorState, Loading } from '../ui/states.tsx'
+import { useFollowing } from './following.ts'
+import { messages } from './messages.ts'
+import { type Held, type Keyed, Pager, type PageSource } from './pager.ts'
+import { PositionRail } from './PositionRail.tsx'
+import { UnfoldedRows } from './unfolded.ts'
+
+const LOAD_AHEAD_ROWS = 12
+
+interface PagedListProps<Item extends Keyed> {
+  session: Pick<SessionSummary, 'id' | 'events'>
+  label: string
+  /** Read once: give the list a new `key` when its source changes. */
+  source: PageSource<Item>
+  /** Opens there and highlights it. With none, the list opens at its end. */
+  target?: { seq: number } | null
+  /** A typical row's height in pixels. */
+  rowHeight: number
+  renderRow: (item: Item, previous: Item | undefined, next: Item | undefined) => ReactNode
+  /** Drawn after the last item of the whole list. */
+  renderTail?: (items: Item[]) => ReactNode
+  empty: ReactNode
+}
+
+function indexAt(items: Keyed[], seq: number): number {
+  const index = items.findIndex((item) => item.seq >= seq)
+  return index < 0 ? items.length - 1 : index
+}
+
+/** A list of any length, keyed by `seq`, that holds only the rows near the viewport and keeps up with its session. */
+export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): ReactNode {
+  const { session, label, source, target, rowHeight, renderRow, renderTail, empty } = props
+  const [changed, setChanged] = useState<Held<Item>>()
+  const [pager] = useState(() => new Pager(source, (held) => flushSync(() => setChanged(held))))
+  const { items, hasBefore, hasAfter, opened, shifted, error } = changed ?? pager.held
+  const [unfolded] = useState(() => new Set<number>())
+  const [topSeq, setTopSeq] = useState(1)
+  const list = useRef<VirtualizerHandle>(null)
+  const { scroller, content, following } = useFollowing(pager, opened)
+  const long = hasBefore || hasAfter
+
+  useEffect(() => onRecorded(session.id, () => pager.refresh()), [pager, session.id])
+  useEffect(() => {
+    if (target || !pager.held.opened) pager.open(target?.seq ?? 'end')
+  }, [pager, target])
+  useLayoutEffect(() => {
+    if (!opened || opened.at === 'end') return
+    const index = opened.at === 'start' ? 0 : indexAt(pager.held.items, opened.at)
+    list.current?.scrollToIndex(index, { offset: -rowHeight })
+  }, [pager, opened, rowHeight])
+
+  function loadAhead(): void {
+    if (!list.current) return
+    const { scrollOffset, viewportSize } = list.current
+    const first = list.current.findItemIndex(scrollOffset)
+    const last = list.current.findItemIndex(scrollOffset + viewportSize)
+    setTopSeq(items[first]?.seq ?? 1)
+    if (hasBefore && first < LOAD_AHEAD_ROWS) pager.extend('before')
+    else if (hasAfter && last >= items.length - LOAD_AHEAD_ROWS) pager.extend('after')
+  }
+
+  function jumpByKey(event: KeyboardEvent): void {
+    if (event.key !== 'Home' && event.key !== 'End') return
+    event.preventDefault()
+    scroller.current?.focus()
+    pager.open(event.key === 'Home' ? 'start' : 'end')
+  }
+
+  const marked = target && opened?.at === target.seq ? items[indexAt(items, target.seq)] : undefined
+  return (
+    <div role="presentation" onKeyDown={jumpByKey} className="relative flex min-h-0 flex-1 flex-col">
+      <section
+        ref={scroller}
+        aria-label={label}
+        tabIndex={0}
+        className={`flex min-h-0 flex-1 flex-col overflow-y-auto [overflow-anchor:none] ${long ? '[scrollbar-width:none]' : ''}`}
+      >
+        <div ref={content} className="shrink-0 pb-2">
+          <UnfoldedRows value={unfolded}>
+            {opened && (
+              <Virtualizer
+                key={opened.count}
+                ref={list}
+                scrollRef={scroller}
+                data={items}
+                shift={shifted}
+                itemSize={rowHeight}
+                onScroll={loadAhead}
+                onScrollEnd={loadAhead}
+                onResize={() => items.length * rowHeight < (list.current?.viewportSize ?? 0) && loadAhead()}
+              >
+                {(item, index) => (
+                  <div
+                    key={item.seq}
+                    data-seq={item.seq}
+                    aria-current={item === marked || undefined}
+                    className="flow-root aria-[current]:bg-warn-soft"
+                  >
+                    <ErrorBoundary>{renderRow(item, items[index - 1], items[index + 1])}</ErrorBoundary>
+                  </div>
+                )}
+              </Virtualizer>
+            )}
+            {opened && !hasAfter && renderTail?.(items)}
+          </UnfoldedRows>
+        </div>
+        {opened ? items.length === 0 && !long && empty : !error && <Loading />}
+      </section>
+      {error ? <ErrorState error={error} onRetry={() => pager.open(opened && !following ? topSeq : 'end')} /> : null}
+      {long && (
+        <PositionRail
+          seq={following ? session.events : topSeq}
+          total={session.events}
+          onJump={(to) => pager.open(to)}
+        />
+      )}
+      {opened && !following && (
+        <Button className="absolute bottom-2 left-1/2 -translate-x-1/2 shadow-md" onClick={() => pager.open('end')}>
+          <ArrowDown size={14} />
+          {messages.latest}
+        </Button>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,139 @@
+import type { Page, PageRequest } from '../../shared/views.ts'
+import { coalesce } from '../data/coalesce.ts'
+
+export interface Keyed {
+  seq: number
+}
+
+export interface PageSource<Item extends Keyed> {
+  load: (request: PageRequest) => Promise<Page<Item>>
+  /** Whether later events can still change this item. `latest` is the `seq` of the last item held. */
+  isUnsettled?: (item: Item, latest: number) => boolean
+  /** A filter on something that changes: items can join or leave anywhere, so all that are held are read again. */
+  volatile?: boolean
+}
+
+export type Destination = number | 'start' | 'end'
+
+export interface Held<Item> extends Page<Item> {
+  /** Where the list was last opened. A new object for each jump; null until the first page comes. */
+  opened: { at: Destination; count: number } | null
+  /** The last change added or removed items at the start. */
+  shifted: boolean
+  error: unknown
+}
+
+export const PAGE_SIZE = 50
+export const HELD_LIMIT = 300
+const LARGEST_REQUEST = 500
+
+/** A bounded run of a list's items, which slides along it. Reads happen one at a time, so none sees another's half. */
+export class Pager<Item extends Keyed> {
+  held: Held<Item> = { items: [], hasBefore: false, hasAfter: false, opened: null, shifted: false, error: null }
+  /** The reader is at the end and wants to stay there. */
+  following = false
+
+  readonly #source: PageSource<Item>
+  readonly #onChange: (held: Held<Item>) => void
+  #wanted: { at?: Destination; before?: boolean; after?: boolean; refresh?: boolean } = {}
+
+  constructor(source: PageSource<Item>, onChange: (held: Held<Item>) => void) {
+    this.#source = source
+    this.#onChange = onChange
+  }
+
+  open(at: Destination): void {
+    this.#wanted = { at }
+    this.#work()
+  }
+
+  extend(side: 'before' | 'after'): void {
+    this.#wanted[side] = true
+    this.#work()
+  }
+
+  /** The list may have grown, and unsettled items may have changed. */
+  refresh(): void {
+    this.#wanted.refresh = true
+    this.#work()
+  }
+
+  follow(following: boolean): void {
+    this.following = following && !this.held.hasAfter
+  }
+
+  readonly #work = coalesce(async () => {
+    const { at, before, after, refresh } = this.#wanted
+    this.#wanted = {}
+    try {
+      if (at !== undefined) await this.#open(at)
+      else if (before && this.held.hasBefore) await this.#prepend()
+      else if (after && this.held.hasAfter) await this.#append()
+      if (refresh && this.held.opened) await this.#refresh()
+    } catch (error) {
+      this.#publish({ error })
+    }
+  })
+
+  #publish(change: Partial<Held<Item>>): void {
+    this.held = { ...this.held, shifted: false, error: null, ...change }
+    this.#onChange(this.held)
+  }
+
+  async #open(at: Destination): Promise<void> {
+    const page = await this.#source.load(
+      at === 'end'
+        ? { before: PAGE_SIZE, after: 0 }
+        : { seq: at === 'start' ? 0 : at, before: PAGE_SIZE, after: PAGE_SIZE },
+    )
+    this.following = at === 'end'
+    this.#publish({ ...page, opened: { at, count: (this.held.opened?.count ?? 0) + 1 } })
+  }
+
+  async #prepend(): Promise<void> {
+    const page = await this.#source.load({ seq: this.held.items[0]?.seq, before: PAGE_SIZE, after: 0 })
+    const items = [...page.items, ...this.held.items]
+    // The two ends change in separate steps: the view can hold its place against only one at a time.
+    this.#publish({ items, hasBefore: page.hasBefore, shifted: true })
+    if (items.length > HELD_LIMIT && !this.following)
+      this.#publish({ items: items.slice(0, HELD_LIMIT), hasAfter: true })
+  }
+
+  #loadNext(): Promise<Page<Item>> {
+    return this.#source.load({ seq: (this.held.items.at(-1)?.seq ?? 0) + 1, before: 0, after: PAGE_SIZE })
+  }
+
+  async #append(next?: Page<Item>): Promise<void> {
+    const page = next ?? (await this.#loadNext())
+    const items = [...this.held.items, ...page.items]
+    this.#publish({ items, hasAfter: page.hasAfter })
+    if (items.length > HELD_LIMIT) this.#publish({ items: items.slice(-HELD_LIMIT), hasBefore: true, shifted: true })
+  }
+
+  async #refresh(): Promise<void> {
+    await this.#reread()
+    if (this.held.hasAfter) return
+    const next = await this.#loadNext()
+    if (next.items.length === 0) return
+    if (this.following) return next.hasAfter ? this.#open('end') : this.#append(next)
+    // Making room would drop rows that the reader may be looking at.
+    if (this.held.items.length + next.items.length > HELD_LIMIT) return this.#publish({ hasAfter: true })
+    return this.#append(next)
+  }
+
+  async #reread(): Promise<void> {
+    const { load, isUnsettled, volatile } = this.#source
+    const { items, hasBefore } = this.held
+    const last = items.at(-1)
+    if (volatile && last) {
+      const page = await load({ seq: hasBefore ? items[0]?.seq : 0, before: 0, after: LARGEST_REQUEST })
+      const kept = page.items.filter(({ seq }) => seq <= last.seq)
+      return this.#publish({ items: kept })
+    }
+    const unsettled = items.filter((item) => isUnsettled?.(item, last?.seq ?? 0))
+    if (unsettled.length === 0) return
+    const pages = await Promise.all(unsettled.map(({ seq }) => load({ seq, before: 0, after: 1 })))
+    const fresh = new Map(pages.flatMap((page) => page.items).map((item) => [item.seq, item]))
+    this.#publish({ items: items.map((item) => fresh.get(item.seq) ?? item) })
+  }
+}

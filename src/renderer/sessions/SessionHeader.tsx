@@ -1,0 +1,58 @@
+import { PanelRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { SessionEntry } from '../../shared/views.ts'
+import { attempt, useAction } from '../data/api.ts'
+import { showPane } from '../navigation.ts'
+import { Badge } from '../ui/Badge.tsx'
+import { Button } from '../ui/Button.tsx'
+import { baseName, dotted } from '../ui/format.ts'
+import { toast } from '../ui/toast.ts'
+import { messages, SOURCE_NAMES } from './messages.ts'
+import { isBusy } from './status.ts'
+
+function ExportButton({ sessionId }: { sessionId: string }): ReactNode {
+  const exporting = useAction('audit.export')
+  const start = (): void =>
+    void exporting.mutateAsync({ sessionId }).then(
+      (saved) => saved && toast(messages.exported(saved.path)),
+      (error: Error) => toast(error.message, 'bad'),
+    )
+  return (
+    <Button disabled={exporting.isPending} onClick={start}>
+      {messages.export}
+    </Button>
+  )
+}
+
+export function SessionHeader({ session, paneShown }: { session: SessionEntry; paneShown: boolean }): ReactNode {
+  const { id: sessionId, folder, branch, model, sandbox, source } = session
+  const origin = SOURCE_NAMES[source]
+  const confinement = sandbox && (sandbox.enabled ? messages.sandboxed : dotted(messages.notSandboxed, sandbox.reason))
+  return (
+    <header className="flex shrink-0 items-center gap-2 pt-2.5 pr-4 pb-1 pl-6">
+      <div className="min-w-0 flex-1">
+        <div className="flex items-center gap-2">
+          <h1 title={session.title} className="truncate text-lg font-semibold">
+            {session.title || messages.untitled}
+          </h1>
+          {source === 'demo' && <Badge tone="warn">{messages.demo}</Badge>}
+          {origin && <Badge>{messages.importedFrom(origin)}</Badge>}
+        </div>
+        <p title={dotted(folder, branch, model, confinement)} className="truncate text-xs text-muted">
+          {dotted(folder && baseName(folder), branch, model, confinement)}
+        </p>
+      </div>
+      <ExportButton sessionId={sessionId} />
+      {isBusy(session) && <Button onClick={() => void attempt('sessions.stop', { sessionId })}>{messages.stop}</Button>}
+      <Button
+        variant="quiet"
+        size="icon"
+        aria-label={messages.pane}
+        aria-pressed={paneShown}
+        onClick={() => showPane(!paneShown)}
+      >
+        <PanelRight size={16} />
+      </Button>
+    </header>
+  )
+}

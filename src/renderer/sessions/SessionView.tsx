@@ -1,0 +1,72 @@
+import { type ReactNode, useSyncExternalStore } from 'react'
+import type { SessionEntry } from '../../shared/views.ts'
+import { AgentTree } from '../agents/AgentTree.tsx'
+import { Composer } from '../composer/Composer.tsx'
+import { StatusLine } from '../composer/StatusLine.tsx'
+import { useApi } from '../data/api.ts'
+import { useLiveSession } from '../live/store.ts'
+import { openSession, useNavigation } from '../navigation.ts'
+import { RequestBar } from '../requests/RequestBar.tsx'
+import { CallDetails } from '../tools/CallDetails.tsx'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Pending } from '../ui/states.tsx'
+import { Tabs } from '../ui/Tabs.tsx'
+import { messages } from './messages.ts'
+import { SessionHeader } from './SessionHeader.tsx'
+import { SESSION_TABS } from './tabs.ts'
+
+const wideWindow = matchMedia('(min-width: 1100px)')
+
+function onWidthChange(handler: () => void): () => void {
+  wideWindow.addEventListener('change', handler)
+  return () => wideWindow.removeEventListener('change', handler)
+}
+
+function SidePane({ session }: { session: SessionEntry }): ReactNode {
+  const callId = useNavigation((now) => now.callId)
+  return (
+    <aside aria-label={messages.pane} className="flex w-64 shrink-0 flex-col border-l border-line min-[1200px]:w-80">
+      <ErrorBoundary>
+        <AgentTree session={session} />
+      </ErrorBoundary>
+      <ErrorBoundary key={callId}>
+        <CallDetails session={session} callId={callId} />
+      </ErrorBoundary>
+    </aside>
+  )
+}
+
+function Session({ session }: { session: SessionEntry }): ReactNode {
+  useLiveSession(session)
+  const tab = useNavigation((now) => SESSION_TABS.find(({ id }) => id === now.tab) ?? SESSION_TABS[0])
+  const wide = useSyncExternalStore(onWidthChange, () => wideWindow.matches)
+  const paneShown = useNavigation((now) => now.pane ?? wide)
+  return (
+    <div className="flex min-h-0 flex-1">
+      <div className="@container flex min-w-0 flex-1 flex-col">
+        <SessionHeader session={session} paneShown={paneShown} />
+        <Tabs
+          label={messages.views}
+          tabs={SESSION_TABS.map(({ id, label, count }) => ({ id, label: label(), count: count?.(session) }))}
+          selected={tab.id}
+          onSelect={(id) => openSession(session.id, { tab: id })}
+        >
+          <ErrorBoundary key={tab.id}>
+            <tab.View session={session} />
+          </ErrorBoundary>
+        </Tabs>
+        <div className="column flex shrink-0 flex-col gap-1.5 pt-1.5 pb-3">
+          <RequestBar sessionId={session.id} />
+          <StatusLine session={session} />
+          {tab.composer && <Composer session={session} />}
+        </div>
+      </div>
+      {paneShown && <SidePane session={session} />}
+    </div>
+  )
+}
+
+export function SessionView({ sessionId }: { sessionId: string }): ReactNode {
+  const query = useApi('sessions.get', { sessionId })
+  return query.data ? <Session session={query.data} /> : <Pending query={query} />
+}

@@ -1,0 +1,72 @@
+import type { Source } from '../../shared/events/index.ts'
+import { defineMessages } from '../../shared/i18n.ts'
+
+export const SOURCE_NAMES: Partial<Record<Source, string>> = {
+  copilot: 'Copilot CLI',
+  claude: 'Claude Code',
+  codex: 'Codex',
+}
+
+export const messages = defineMessages({
+  en: {
+    groups: { waiting: 'Needs you', running: 'Running', today: 'Today', yesterday: 'Yesterday', earlier: 'Earlier' },
+    status: {
+      running: 'Running',
+      waiting: 'Waiting for you',
+      imported: 'Imported',
+      completed: 'Completed',
+      failed: 'Failed',
+      stopped: 'Stopped',
+      interrupted: 'Interrupted',
+    },
+    modes: {
+      'read-only': 'Read only',
+      ask: 'Ask before changes',
+      'allow-edits': 'Allow edits in the folder',
+      autonomous: 'Autonomous',
+    },
+    none: 'No sessions yet. Your tasks will be listed here.',
+    untitled: 'Untitled session',
+    importedFrom: (source: string) => `Imported from ${source}`,
+    calls: (count: string) => (count === '1' ? '1 call' : `${count} calls`),
+    demo: 'Scripted demo',
+    sandboxed: 'sandboxed',
+    notSandboxed: 'not sandboxed',
+    export: 'Export',
+    exported: (path: string) => `Exported to ${path}`,
+    stop: 'Stop',
+    pane: 'Agents and details',
+    views: 'Session views',
+    transcript: 'Transcript',
+    tools: 'Tools',
+    events: 'Events',
+  },
+  zh: {
+    groups: { waiting: '需要你处理', running: '运行中', today: '今天', yesterday: '昨天', earlier: '更早' },
+    status: {
+      running: '运行中',
+      waiting: '等待你处理',
+      imported: '已导入',
+      completed: '已完成',
+      failed: '失败',
+      stopped: '已停止',
+      interrupted: '已中断',
+    },
+    modes: { 'read-only': '只读', ask: '更改前询问', 'allow-edits': '允许编辑文件夹内的文件', autonomous: '自主运行' },
+    none: '还没有会话。你的任务会列在这里。',
+    untitled: '未命名会话',
+    importedFrom: (source) => `导入自 ${source}`,
+    calls: (count) => `${count} 次调用`,
+    demo: '脚本演示',
+    sandboxed: '已启用沙箱',
+    notSandboxed: '未启用沙箱',
+    export: '导出',
+    exported: (path) => `已导出到 ${path}`,
+    stop: '停止',
+    pane: '智能体与详情',
+    views: '会话视图',
+    transcript: '对话',
+    tools: '工具',
+    events: '事件',
+  },
+})

@@ -1,0 +1,99 @@
+import { type ReactNode, useState } from 'react'
+import type { Endpoint } from '../../shared/settings.ts'
+import { useAction, useApi } from '../data/api.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog, DialogActions } from '../ui/Dialog.tsx'
+import { Select, TextField } from '../ui/fields.tsx'
+import { common } from '../ui/messages.ts'
+import { Banner, ErrorBanner } from '../ui/states.tsx'
+import { messages } from './messages.ts'
+
+const EXAMPLES: Record<Endpoint['kind'], string> = {
+  openai: 'http://localhost:11434/v1',
+  anthropic: 'https://api.anthropic.com',
+  azure: 'https://NAME.openai.azure.com',
+}
+
+interface EndpointDialogProps {
+  existing?: Endpoint
+  onSaved?: (id: string) => void
+  onClose: () => void
+}
+
+export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogProps): ReactNode {
+  const view = useApi('settings.get', {}).data
+  const save = useAction('endpoints.save')
+  const [endpoint, setEndpoint] = useState<Endpoint>(
+    () => existing ?? { id: crypto.randomUUID(), name: '', kind: 'openai', baseUrl: '' },
+  )
+  const [apiKey, setApiKey] = useState('')
+  const change = (fields: Partial<Endpoint>): void => setEndpoint({ ...endpoint, ...fields })
+  function submit(): void {
+    const apiVersion = (endpoint.kind === 'azure' && endpoint.apiVersion?.trim()) || undefined
+    const onSuccess = (): void => {
+      onSaved?.(endpoint.id)
+      onClose()
+    }
+    save.mutate(
+      { endpoint: { ...endpoint, baseUrl: endpoint.baseUrl.trim(), apiVersion }, apiKey: apiKey.trim() || undefined },
+      { onSuccess },
+    )
+  }
+  return (
+    <Dialog title={existing ? messages.editTitle : messages.add} onClose={onClose}>
+      <form
+        className="flex flex-col gap-3"
+        onSubmit={(event) => {
+          event.preventDefault()
+          submit()
+        }}
+      >
+        <TextField
+          required
+          label={messages.name}
+          maxLength={100}
+          value={endpoint.name}
+          onChange={(name) => change({ name })}
+        />
+        <Select
+          label={messages.kind}
+          value={endpoint.kind}
+          options={(['openai', 'anthropic', 'azure'] as const).map((value) => ({
+            value,
+            label: messages.kinds[value],
+          }))}
+          onChange={(kind) => change({ kind })}
+        />
+        <TextField
+          required
+          label={messages.address}
+          placeholder={EXAMPLES[endpoint.kind]}
+          value={endpoint.baseUrl}
+          onChange={(baseUrl) => change({ baseUrl })}
+        />
+        {endpoint.kind === 'azure' && (
+          <TextField
+            label={messages.apiVersion}
+            value={endpoint.apiVersion ?? ''}
+            onChange={(apiVersion) => change({ apiVersion })}
+          />
+        )}
+        <TextField
+          type="password"
+          label={messages.apiKey}
+          hint={view?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
+          value={apiKey}
+          onChange={setApiKey}
+        />
+        {apiKey && view?.keychain === false && <Banner tone="warn">{messages.noKeychain}</Banner>}
+        <ErrorBanner error={save.error} />
+        <DialogActions>
+          <Button onClick={onClose}>{common.cancel}</Button>
+          <Button type="submit" variant="primary" disabled={save.isPending}>
+            {common.save}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  )
+}

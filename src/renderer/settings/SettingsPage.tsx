@@ -1,0 +1,33 @@
+import type { ComponentType, ReactNode } from 'react'
+import type { SettingsView } from '../../shared/api/settings.ts'
+import { useApi } from '../data/api.ts'
+import { messages as shellMessages } from '../shell/messages.ts'
+import { Page } from '../ui/Page.tsx'
+import { Pending } from '../ui/states.tsx'
+import { Endpoints } from './Endpoints.tsx'
+import { Appearance, DataFolder, Environment } from './general.tsx'
+import { messages } from './messages.ts'
+
+const SETTINGS_SECTIONS: { title: () => string; View: ComponentType<{ view: SettingsView }> }[] = [
+  { title: () => messages.appearance, View: Appearance },
+  { title: () => messages.endpoints, View: Endpoints },
+  { title: () => messages.environment, View: Environment },
+  { title: () => messages.data, View: DataFolder },
+]
+
+export function SettingsPage(): ReactNode {
+  const query = useApi('settings.get', {})
+  const view = query.data
+  if (!view) return <Pending query={query} />
+  return (
+    <Page title={shellMessages.settings}>
+      {SETTINGS_SECTIONS.map(({ title, View }) => (
+        <section key={title()} className="flex flex-col gap-2.5 border-t border-line pt-4">
+          <h2 className="text-base font-semibold">{title()}</h2>
+          <View view={view} />
+        </section>
+      ))}
+      <p className="text-xs text-muted">Docket {view.version}</p>
+    </Page>
+  )
+}

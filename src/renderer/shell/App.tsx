@@ -1,0 +1,46 @@
+import { type ReactNode, useEffect } from 'react'
+import { locale, setLanguage } from '../../shared/i18n.ts'
+import { useApi } from '../data/api.ts'
+import { useNavigation } from '../navigation.ts'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { lazyView } from '../ui/lazy.tsx'
+import { Pending } from '../ui/states.tsx'
+import { Toasts } from '../ui/Toasts.tsx'
+import { PAGES } from './pages.ts'
+import { Sidebar } from './Sidebar.tsx'
+
+const SessionView = lazyView(async () => (await import('../sessions/SessionView.tsx')).SessionView)
+
+function Content(): ReactNode {
+  const sessionId = useNavigation((now) => now.sessionId)
+  const page = useNavigation((now) => PAGES.find(({ id }) => id === now.page))
+  return (
+    <main className="flex min-w-0 flex-1 flex-col">
+      <ErrorBoundary key={sessionId ?? page?.id}>
+        {sessionId ? <SessionView sessionId={sessionId} /> : page && <page.View />}
+      </ErrorBoundary>
+    </main>
+  )
+}
+
+export function App(): ReactNode {
+  const settings = useApi('settings.get', {})
+  const language = settings.data?.language
+  if (language) setLanguage(language)
+  useEffect(() => {
+    document.documentElement.lang = locale()
+  }, [language])
+  useEffect(() => {
+    // Off the launch path, yet ready by the first click.
+    requestIdleCallback(() => void SessionView.preload())
+  }, [])
+  if (!language) return <Pending query={settings} />
+  return (
+    // Texts are read as they are drawn, so a new language draws everything again.
+    <div key={language} className="flex h-screen">
+      <Sidebar />
+      <Content />
+      <Toasts />
+    </div>
+  )
+}

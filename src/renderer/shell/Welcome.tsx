@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react'
+import { useAction } from '../data/api.ts'
+import { openPage, openSession } from '../navigation.ts'
+import { Button } from '../ui/Button.tsx'
+import { ErrorBanner } from '../ui/states.tsx'
+import { messages } from './messages.ts'
+
+export function Welcome(): ReactNode {
+  const demo = useAction('sessions.startDemo')
+  return (
+    <div className="m-auto flex max-w-2xl flex-col items-center gap-4 p-8 text-center">
+      <h1 className="text-2xl font-semibold tracking-tight">{messages.headline}</h1>
+      <div className="mt-2 flex gap-2">
+        <Button
+          variant="primary"
+          disabled={demo.isPending}
+          onClick={() => demo.mutate({}, { onSuccess: ({ sessionId }) => openSession(sessionId) })}
+        >
+          {demo.isPending ? messages.starting : messages.tryDemo}
+        </Button>
+        <Button onClick={() => openPage('new-task')}>{messages.newTask}</Button>
+      </div>
+      <p className="max-w-sm text-muted">{messages.demoNote}</p>
+      <ErrorBanner error={demo.error} />
+      <dl className="mt-6 grid grid-cols-3 gap-3 text-left">
+        {messages.promises.map(([title, text]) => (
+          <div key={title} className="rounded-xl border border-line p-3.5">
+            <dt className="font-semibold">{title}</dt>
+            <dd className="mt-1 text-muted">{text}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  )
+}

@@ -1,0 +1,21 @@
+import type { ComponentType } from 'react'
+import { lazyView } from '../ui/lazy.tsx'
+import { messages } from './messages.ts'
+import { Welcome } from './Welcome.tsx'
+
+export interface PageEntry {
+  id: string
+  /** A page with a label is listed at the foot of the sidebar. */
+  label?: () => string
+  View: ComponentType
+}
+
+export const PAGES: PageEntry[] = [
+  { id: 'welcome', View: Welcome },
+  { id: 'new-task', View: lazyView(async () => (await import('../tasks/NewTask.tsx')).NewTask) },
+  {
+    id: 'settings',
+    label: () => messages.settings,
+    View: lazyView(async () => (await import('../settings/SettingsPage.tsx')).SettingsPage),
+  },
+]

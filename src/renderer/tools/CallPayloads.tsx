@@ -1,0 +1,50 @@
+import { memo, type ReactNode } from 'react'
+import type { EventData, EventType, StoredEvent } from '../../shared/events/index.ts'
+import { asText } from '../../shared/json.ts'
+import { AnsiOutput } from '../content/AnsiOutput.tsx'
+import { DiffView } from '../content/DiffView.tsx'
+import { LongText } from '../content/progressive.tsx'
+import { CopyButton } from '../ui/CopyButton.tsx'
+import { formatBytes } from '../ui/format.ts'
+import { messages } from './messages.ts'
+
+export const dataOf = <Type extends EventType>(events: StoredEvent[], type: Type): EventData<Type> | undefined =>
+  events.findLast(({ event }) => event.type === type)?.event.data as EventData<Type> | undefined
+
+const pretty = (value: unknown): string | undefined => asText(value) ?? JSON.stringify(value, null, 2)
+
+function Payload({ title, text, as }: { title: string; text?: string; as: 'text' | 'output' | 'diff' }): ReactNode {
+  if (!text) return null
+  return (
+    <div>
+      <div className="flex items-center justify-between">
+        <h3 className="caption">{title}</h3>
+        <CopyButton text={() => text} />
+      </div>
+      <div className={`overflow-hidden rounded-lg border border-line ${as === 'diff' ? '' : 'bg-panel px-2.5 py-2'}`}>
+        {as === 'diff' && <DiffView diff={text} />}
+        {as === 'output' && <AnsiOutput text={text} />}
+        {as === 'text' && <LongText className="terminal" text={text} />}
+      </div>
+    </div>
+  )
+}
+
+export const CallPayloads = memo(function CallPayloads({ events }: { events: StoredEvent[] }): ReactNode {
+  const result = dataOf(events, 'tool.result')
+  const proposed = dataOf(events, 'permission.requested')?.request?.diff
+  return (
+    <>
+      <Payload title={messages.arguments} as="text" text={pretty(dataOf(events, 'tool.called')?.arguments)} />
+      <Payload title={messages.ranWith} as="text" text={pretty(dataOf(events, 'permission.granted')?.arguments)} />
+      <Payload
+        title={result?.diff ? messages.change : messages.proposed}
+        as="diff"
+        text={result?.diff ?? asText(proposed)}
+      />
+      <Payload title={messages.result} as="output" text={result?.result} />
+      <Payload title={messages.output} as="output" text={result?.output} />
+      {result?.cut && <p className="text-xs text-muted">{messages.cut(formatBytes(result.cut.bytes))}</p>}
+    </>
+  )
+})

@@ -1,0 +1,45 @@
+import { locale } from '../../shared/i18n.ts'
+import { common } from './messages.ts'
+
+/** `Intl` formatters are slow to make, so each is made once per language. */
+function perLocale<Format>(make: (locale: string) => Format): () => Format {
+  const made: Record<string, Format> = {}
+  return () => (made[locale()] ??= make(locale()))
+}
+
+const whole = perLocale((tag) => new Intl.NumberFormat(tag))
+const compact = perLocale((tag) => new Intl.NumberFormat(tag, { notation: 'compact' }))
+const time = perLocale((tag) => new Intl.DateTimeFormat(tag, { timeStyle: 'medium', hourCycle: 'h23' }))
+const date = perLocale((tag) => new Intl.DateTimeFormat(tag, { dateStyle: 'medium' }))
+
+export const formatCount = (count: number): string => whole().format(count)
+export const formatCompact = (count: number): string => compact().format(count)
+export const formatTime = (at: number): string => (Number.isFinite(at) ? time().format(at) : '–')
+export const formatDate = (at: number): string => (Number.isFinite(at) ? date().format(at) : '–')
+export const formatDateTime = (at: number): string => `${formatDate(at)} ${formatTime(at)}`
+
+/** Whole seconds and up, for a clock that ticks. */
+export function formatElapsed(ms: number): string {
+  const { s, min, h } = common.units
+  const seconds = Math.max(0, Math.round(ms / 1000))
+  const minutes = Math.floor(seconds / 60)
+  if (minutes === 0) return `${seconds} ${s}`
+  if (minutes < 60) return `${minutes} ${min} ${seconds % 60} ${s}`
+  return `${Math.floor(minutes / 60)} ${h} ${minutes % 60} ${min}`
+}
+
+export function formatDuration(ms: number | null): string {
+  if (ms === null) return '–'
+  if (Math.round(ms) < 1000) return `${Math.round(ms)} ${common.units.ms}`
+  return ms < 10_000 ? `${Math.round(ms / 100) / 10} ${common.units.s}` : formatElapsed(ms)
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`
+  return bytes < 1e6 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`
+}
+
+export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
+
+/** Joins the parts that are there with a middle dot. */
+export const dotted = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ')

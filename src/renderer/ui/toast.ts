@@ -1,0 +1,21 @@
+import { create } from 'zustand'
+
+interface Toast {
+  text: string
+  tone: 'neutral' | 'bad'
+}
+
+const SHOWN_MS = 6000
+
+export const useToasts = create<Toast[]>(() => [])
+
+export function dismiss(gone: Toast): void {
+  useToasts.setState((toasts) => toasts.filter((each) => each !== gone), true)
+}
+
+/** A failure stays until it is dismissed. */
+export function toast(text: string, tone: Toast['tone'] = 'neutral'): void {
+  const added = { text, tone }
+  useToasts.setState((toasts) => [...toasts.filter((each) => each.text !== text).slice(-2), added], true)
+  if (tone !== 'bad') setTimeout(() => dismiss(added), SHOWN_MS)
+}
