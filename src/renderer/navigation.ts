@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import { attempt } from './data/api.ts'
+import type { Destination } from './paging/pager.ts'
 
 interface Navigation {
   /** An id from `PAGES`. It shows when no session does. */
@@ -13,7 +14,7 @@ interface Navigation {
   agentId: string | null
   callId: string | null
   /** The event to bring into view. A new object each time, so that the same jump can be made twice. */
-  target: { seq: number } | null
+  target: { seq: Destination } | null
   /** The request that is being read whole. */
   reviewId: string | null
   /** Whether the right pane shows; null leaves it to the window's width. */
@@ -24,7 +25,7 @@ export interface Place {
   tab?: string
   agentId?: string | null
   callId?: string | null
-  seq?: number
+  seq?: Destination
 }
 
 const NO_SESSION = { sessionId: null, tab: 'transcript', agentId: null, callId: null, target: null, reviewId: null }
@@ -46,7 +47,7 @@ export function openSession(sessionId: string, { seq, ...place }: Place = {}): v
 }
 
 export function selectCall(callId: string | null): void {
-  useNavigation.setState(callId === null ? { callId } : { callId, pane: true })
+  useNavigation.setState({ callId, pane: callId === null ? null : true })
 }
 
 export const showPane = (pane: boolean): void => useNavigation.setState({ pane })

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { SessionEntry } from '../../shared/views.ts'
 import { attempt, useAction } from '../data/api.ts'
 import { useDraft } from '../data/draft.ts'
+import { openSession, useNavigation } from '../navigation.ts'
 import { isBusy } from '../sessions/status.ts'
 import { Button } from '../ui/Button.tsx'
 import { isSendKey, Select } from '../ui/fields.tsx'
@@ -24,6 +25,7 @@ export function Composer({ session }: { session: SessionEntry }): ReactNode {
     sending.mutateAsync({ sessionId, prompt, steer: busy && how === 'now' }).then(
       () => {
         draft.accept(prompt)
+        if (useNavigation.getState().sessionId === sessionId) openSession(sessionId, { agentId: null, seq: 'end' })
         if (how === 'queued') toast(messages.queued)
       },
       // Shown from `sending.error`.

@@ -3,7 +3,7 @@ import remend from 'remend'
 import { type Block, EMPTY_SPLIT, extendSplit, finishSplit, type Split } from './blocks.ts'
 import { CodeBlock } from './CodeBlock.tsx'
 import { useProgressive } from './progressive.tsx'
-import { Prose } from './Prose.tsx'
+import { drawProse, Prose } from './Prose.tsx'
 import { Runs } from './Runs.tsx'
 
 const FIRST_SHOWN = 250_000
@@ -31,7 +31,7 @@ export function StreamingMarkdown({ split: { blocks, fence, open, line } }: { sp
       {fence ? (
         <CodeBlock language={fence.language} chunks={fence.chunks} tail={open + line} />
       ) : (
-        <Prose text={remend(open + line, { linkMode: 'text-only', katex: false, htmlTags: false })} />
+        drawProse(remend(open + line, { linkMode: 'text-only', katex: false, htmlTags: false }))
       )}
     </div>
   )

@@ -41,12 +41,31 @@ const PLUGINS = [remarkGfm]
 /** One line that starts with a letter and has nothing that Markdown could act on. */
 const PLAIN_PARAGRAPH = /^\p{L}(?!.*www\.)(?!.*:\/\/)[^\n\r\\`*_~[<&|@]*\n*$/u
 
-/** One block of Markdown. HTML in it is shown as text. */
-export const Prose = memo(function Prose({ text }: { text: string }): ReactNode {
+/** HTML in the text is shown as text. */
+export function drawProse(text: string): ReactNode {
   if (PLAIN_PARAGRAPH.test(text)) return <p>{text.trimEnd()}</p>
-  return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
-  )
+  return ReactMarkdown({ children: text, remarkPlugins: PLUGINS, components: COMPONENTS })
+}
+
+const REMEMBERED_CHARACTERS = 400_000
+const remembered = new Map<string, ReactNode>()
+let characters = 0
+
+/** Parsing is the slow part, and a block is drawn again when its reply is stored or scrolls back into view. */
+function recall(text: string): ReactNode {
+  if (remembered.has(text)) return remembered.get(text)
+  characters += text.length
+  for (const oldest of remembered.keys()) {
+    if (characters <= REMEMBERED_CHARACTERS) break
+    remembered.delete(oldest)
+    characters -= oldest.length
+  }
+  const drawn = drawProse(text)
+  remembered.set(text, drawn)
+  return drawn
+}
+
+/** One finished block of Markdown. */
+export const Prose = memo(function Prose({ text }: { text: string }): ReactNode {
+  return recall(text)
 })

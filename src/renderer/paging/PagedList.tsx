@@ -1,5 +1,13 @@
 import { ArrowDown } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react'
 import { flushSync } from 'react-dom'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import type { SessionSummary } from '../../shared/views.ts'
@@ -9,11 +17,12 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { ErrorState, Loading } from '../ui/states.tsx'
 import { useFollowing } from './following.ts'
 import { messages } from './messages.ts'
-import { type Held, type Keyed, Pager, type PageSource } from './pager.ts'
+import { type Destination, type Held, type Keyed, Pager, type PageSource } from './pager.ts'
 import { PositionRail } from './PositionRail.tsx'
 import { UnfoldedRows } from './unfolded.ts'
 
-const LOAD_AHEAD_ROWS = 12
+const LOAD_AHEAD_ROWS = 20
+const BUFFER_PX = 500
 
 interface PagedListProps<Item extends Keyed> {
   session: Pick<SessionSummary, 'id' | 'events'>
@@ -21,7 +30,7 @@ interface PagedListProps<Item extends Keyed> {
   /** Read once: give the list a new `key` when its source changes. */
   source: PageSource<Item>
   /** Opens there and highlights it. With none, the list opens at its end. */
-  target?: { seq: number } | null
+  target?: { seq: Destination } | null
   /** A typical row's height in pixels. */
   rowHeight: number
   renderRow: (item: Item, previous: Item | undefined, next: Item | undefined) => ReactNode
@@ -30,21 +39,17 @@ interface PagedListProps<Item extends Keyed> {
   empty: ReactNode
 }
 
-function indexAt(items: Keyed[], seq: number): number {
-  const index = items.findIndex((item) => item.seq >= seq)
-  return index < 0 ? items.length - 1 : index
-}
-
 /** A list of any length, keyed by `seq`, that holds only the rows near the viewport and keeps up with its session. */
 export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): ReactNode {
   const { session, label, source, target, rowHeight, renderRow, renderTail, empty } = props
   const [changed, setChanged] = useState<Held<Item>>()
   const [pager] = useState(() => new Pager(source, (held) => flushSync(() => setChanged(held))))
-  const { items, hasBefore, hasAfter, opened, shifted, error } = changed ?? pager.held
+  const { items, hasBefore, hasAfter, opened, vacant, shifted, error } = changed ?? pager.held
   const [unfolded] = useState(() => new Set<number>())
   const [topSeq, setTopSeq] = useState(1)
   const list = useRef<VirtualizerHandle>(null)
   const { scroller, content, following } = useFollowing(pager, opened)
+  const markedSeq = typeof opened?.at === 'number' && opened.at === target?.seq ? opened.seq : undefined
   const long = hasBefore || hasAfter
 
   useEffect(() => onRecorded(session.id, () => pager.refresh()), [pager, session.id])
@@ -53,18 +58,35 @@ export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): Reac
   }, [pager, target])
   useLayoutEffect(() => {
     if (!opened || opened.at === 'end') return
-    const index = opened.at === 'start' ? 0 : indexAt(pager.held.items, opened.at)
+    const index = pager.held.items.findIndex(({ seq }) => seq === opened.seq)
     list.current?.scrollToIndex(index, { offset: -rowHeight })
   }, [pager, opened, rowHeight])
 
   function loadAhead(): void {
     if (!list.current) return
     const { scrollOffset, viewportSize } = list.current
-    const first = list.current.findItemIndex(scrollOffset)
-    const last = list.current.findItemIndex(scrollOffset + viewportSize)
-    setTopSeq(items[first]?.seq ?? 1)
+    const first = list.current.findItemIndex(scrollOffset) - vacant
+    const last = list.current.findItemIndex(scrollOffset + viewportSize) - vacant
+    setTopSeq(items[Math.max(0, first)]?.seq ?? 1)
     if (hasBefore && first < LOAD_AHEAD_ROWS) pager.extend('before')
     else if (hasAfter && last >= items.length - LOAD_AHEAD_ROWS) pager.extend('after')
+  }
+
+  function renderPlace(_: unknown, place: number): ReactElement {
+    const index = place - vacant
+    const item = items[index]
+    if (!item) return <div key={`vacant-${place}`} style={{ height: rowHeight }} />
+    return (
+      // The virtualiser ignores the pointer while it scrolls, which is always while a reply streams.
+      <div
+        key={item.seq}
+        data-seq={item.seq}
+        aria-current={item.seq === markedSeq || undefined}
+        className="pointer-events-auto flow-root aria-[current]:bg-warn-soft"
+      >
+        <ErrorBoundary>{renderRow(item, items[index - 1], items[index + 1])}</ErrorBoundary>
+      </div>
+    )
   }
 
   function jumpByKey(event: KeyboardEvent): void {
@@ -74,39 +96,31 @@ export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): Reac
     pager.open(event.key === 'Home' ? 'start' : 'end')
   }
 
-  const marked = target && opened?.at === target.seq ? items[indexAt(items, target.seq)] : undefined
   return (
-    <div role="presentation" onKeyDown={jumpByKey} className="relative flex min-h-0 flex-1 flex-col">
+    <div role="presentation" onKeyDown={jumpByKey} className="@container relative flex min-h-0 flex-1 flex-col">
       <section
         ref={scroller}
         aria-label={label}
         tabIndex={0}
-        className={`flex min-h-0 flex-1 flex-col overflow-y-auto [overflow-anchor:none] ${long ? '[scrollbar-width:none]' : ''}`}
+        className={`flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto [overflow-anchor:none] ${long ? '[scrollbar-width:none]' : ''}`}
       >
-        <div ref={content} className="shrink-0 pb-2">
+        {/* The full width, scroll bar or not, so that rows line up with what is around the list. */}
+        <div ref={content} className="w-[100cqw] shrink-0 pb-2">
           <UnfoldedRows value={unfolded}>
             {opened && (
               <Virtualizer
                 key={opened.count}
                 ref={list}
                 scrollRef={scroller}
-                data={items}
+                data={{ length: vacant + items.length }}
+                bufferSize={BUFFER_PX}
                 shift={shifted}
                 itemSize={rowHeight}
                 onScroll={loadAhead}
                 onScrollEnd={loadAhead}
-                onResize={() => items.length * rowHeight < (list.current?.viewportSize ?? 0) && loadAhead()}
+                onResize={() => vacant > 0 && loadAhead()}
               >
-                {(item, index) => (
-                  <div
-                    key={item.seq}
-                    data-seq={item.seq}
-                    aria-current={item === marked || undefined}
-                    className="flow-root aria-[current]:bg-warn-soft"
-                  >
-                    <ErrorBoundary>{renderRow(item, items[index - 1], items[index + 1])}</ErrorBoundary>
-                  </div>
-                )}
+                {renderPlace}
               </Virtualizer>
             )}
             {opened && !hasAfter && renderTail?.(items)}

@@ -2,6 +2,8 @@ import { type RefObject, useLayoutEffect, useRef, useState } from 'react'
 import type { Keyed, Pager } from './pager.ts'
 
 const AT_END_PX = 4
+/** The virtualiser's own corrections can leave the view this far from the end. */
+const DRIFT_PX = 48
 const UPWARD_KEYS = new Set(['ArrowUp', 'PageUp'])
 
 interface Following {
@@ -21,7 +23,7 @@ export function useFollowing<Item extends Keyed>(pager: Pager<Item>, opened: obj
     if (!view || !content.current || !opened) return undefined
     let last = { top: view.scrollTop, height: view.scrollHeight }
     let pressed = false
-    const atEnd = (): boolean => view.scrollHeight - view.scrollTop - view.clientHeight < AT_END_PX
+    const gap = (): number => view.scrollHeight - view.scrollTop - view.clientHeight
     const follow = (next: boolean): void => {
       pager.follow(next)
       setFollowing(pager.following)
@@ -35,8 +37,9 @@ export function useFollowing<Item extends Keyed>(pager: Pager<Item>, opened: obj
     const onScroll = (): void => {
       // Rows that are measured or dropped also move the offset, but they change the height with it.
       const byReader = pressed || view.scrollHeight === last.height
-      if (byReader && view.scrollTop > last.top && atEnd()) follow(true)
-      else if (byReader && view.scrollTop < last.top && !atEnd()) follow(false)
+      if (byReader && view.scrollTop > last.top && gap() < AT_END_PX) follow(true)
+      else if (byReader && view.scrollTop < last.top && gap() > (pressed ? AT_END_PX : DRIFT_PX)) follow(false)
+      else if (pager.following && !pressed) view.scrollTop = view.scrollHeight
       last = { top: view.scrollTop, height: view.scrollHeight }
     }
 
@@ -46,7 +49,7 @@ export function useFollowing<Item extends Keyed>(pager: Pager<Item>, opened: obj
     view.addEventListener('wheel', (event) => event.deltaY < 0 && leave(), options)
     view.addEventListener('keydown', (event) => UPWARD_KEYS.has(event.key) && leave(), options)
     view.addEventListener('pointerdown', () => (pressed = true), options)
-    addEventListener('pointerup', () => (pressed = false), options)
+    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => (pressed = false), options)
     // What the reader unfolds must stay where it is.
     view.addEventListener(
       'click',

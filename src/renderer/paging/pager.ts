@@ -16,9 +16,11 @@ export interface PageSource<Item extends Keyed> {
 export type Destination = number | 'start' | 'end'
 
 export interface Held<Item> extends Page<Item> {
-  /** Where the list was last opened. A new object for each jump; null until the first page comes. */
-  opened: { at: Destination; count: number } | null
-  /** The last change added or removed items at the start. */
+  /** Where the list was last opened, and the item nearest to that. A new object for each jump; null until the first page comes. */
+  opened: { at: Destination; seq: number | undefined; count: number } | null
+  /** Places at the start whose items were dropped. They stay, so that nothing moves under a reader who scrolls on. */
+  vacant: number
+  /** The last change added or removed places at the start. */
   shifted: boolean
   error: unknown
 }
@@ -29,7 +31,15 @@ const LARGEST_REQUEST = 500
 
 /** A bounded run of a list's items, which slides along it. Reads happen one at a time, so none sees another's half. */
 export class Pager<Item extends Keyed> {
-  held: Held<Item> = { items: [], hasBefore: false, hasAfter: false, opened: null, shifted: false, error: null }
+  held: Held<Item> = {
+    items: [],
+    hasBefore: false,
+    hasAfter: false,
+    opened: null,
+    vacant: 0,
+    shifted: false,
+    error: null,
+  }
   /** The reader is at the end and wants to stay there. */
   following = false
 
@@ -87,14 +97,16 @@ export class Pager<Item extends Keyed> {
         : { seq: at === 'start' ? 0 : at, before: PAGE_SIZE, after: PAGE_SIZE },
     )
     this.following = at === 'end'
-    this.#publish({ ...page, opened: { at, count: (this.held.opened?.count ?? 0) + 1 } })
+    const nearest = page.items.find(({ seq }) => at === 'start' || (at !== 'end' && seq >= at)) ?? page.items.at(-1)
+    this.#publish({ ...page, vacant: 0, opened: { at, seq: nearest?.seq, count: (this.held.opened?.count ?? 0) + 1 } })
   }
 
   async #prepend(): Promise<void> {
     const page = await this.#source.load({ seq: this.held.items[0]?.seq, before: PAGE_SIZE, after: 0 })
     const items = [...page.items, ...this.held.items]
+    const vacant = page.hasBefore ? Math.max(0, this.held.vacant - page.items.length) : 0
     // The two ends change in separate steps: the view can hold its place against only one at a time.
-    this.#publish({ items, hasBefore: page.hasBefore, shifted: true })
+    this.#publish({ items, vacant, hasBefore: page.hasBefore, shifted: true })
     if (items.length > HELD_LIMIT && !this.following)
       this.#publish({ items: items.slice(0, HELD_LIMIT), hasAfter: true })
   }
@@ -107,7 +119,9 @@ export class Pager<Item extends Keyed> {
     const page = next ?? (await this.#loadNext())
     const items = [...this.held.items, ...page.items]
     this.#publish({ items, hasAfter: page.hasAfter })
-    if (items.length > HELD_LIMIT) this.#publish({ items: items.slice(-HELD_LIMIT), hasBefore: true, shifted: true })
+    if (items.length <= HELD_LIMIT) return
+    const vacant = this.following ? 0 : this.held.vacant + items.length - HELD_LIMIT
+    this.#publish({ items: items.slice(-HELD_LIMIT), vacant, hasBefore: true, shifted: true })
   }
 
   async #refresh(): Promise<void> {

@@ -39,7 +39,7 @@ export function SessionHeader({ session, paneShown }: { session: SessionEntry; p
           {origin && <Badge>{messages.importedFrom(origin)}</Badge>}
         </div>
         <p title={dotted(folder, branch, model, confinement)} className="truncate text-xs text-muted">
-          {dotted(folder && baseName(folder), branch, model, confinement)}
+          {dotted(folder && baseName(folder), branch, confinement, model)}
         </p>
       </div>
       <ExportButton sessionId={sessionId} />

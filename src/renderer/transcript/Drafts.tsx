@@ -1,19 +1,27 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, use, useLayoutEffect } from 'react'
 import { useShallow } from 'zustand/shallow'
 import type { TranscriptRow } from '../../shared/views.ts'
 import { EMPTY_SPLIT } from '../content/blocks.ts'
 import { StreamingMarkdown } from '../content/Markdown.tsx'
 import type { Draft } from '../live/reduce.ts'
 import { useLive } from '../live/store.ts'
+import { UnfoldedRows } from '../paging/unfolded.ts'
 import { messages } from './messages.ts'
 import { Reasoning, REPLY_TEXT, thoughtLabel } from './speech.tsx'
 
-function DraftRow({ draft: { reasoning, text, afterSeq, startedAt, answeredAt } }: { draft: Draft }): ReactNode {
+function DraftRow({ draft: { reasoning, text, afterSeq, seq, startedAt, answeredAt } }: { draft: Draft }): ReactNode {
+  const unfolded = use(UnfoldedRows)
+  // Negative, so that it is no row's.
+  const foldKey = -afterSeq
+  useLayoutEffect(() => {
+    // Reasoning that is being read stays open in the stored row.
+    if (seq !== null && unfolded.has(foldKey)) unfolded.add(seq)
+  }, [unfolded, foldKey, seq])
   return (
     <div data-draft className="column flow-root pt-3">
       {reasoning !== EMPTY_SPLIT && (
         <Reasoning
-          foldKey={-afterSeq}
+          foldKey={foldKey}
           label={answeredAt === null ? messages.thinking : thoughtLabel(answeredAt - startedAt)}
         >
           <StreamingMarkdown split={reasoning} />
