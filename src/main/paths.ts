@@ -22,6 +22,9 @@ export function dataFolder(): string {
 /** The folders inside the data folder where agents work. The rest of it is closed to them. */
 export const WORK_FOLDERS = ['worktrees', 'demo'] as const
 
+/** A session's private TMPDIR, where the runtime also spills large output. */
+export const scratchFolder = (home: string, sessionId: string): string => join(home, 'sessions', sessionId, 'tmp')
+
 /** Creates a folder that only this user can enter, and returns its path. */
 export function privateFolder(...parts: string[]): string {
   const folder = join(...parts)

@@ -12,5 +12,7 @@ export interface Launch {
   /** Left out for GitHub Copilot. An `id` names an endpoint in Settings. */
   endpoint?: Pick<Endpoint, 'kind' | 'baseUrl' | 'apiVersion'> & { id?: string }
   mode: Mode
+  /** Confine commands. Autonomous mode does so whatever this says. */
+  sandbox?: boolean
   demo?: boolean
 }

@@ -68,22 +68,26 @@ export function releaseSession(db: Connection, owner: string): void {
   }
 }
 
+const abandoned = (db: Connection): { id: string; owner: string }[] =>
+  db
+    .all<{ id: string; owner: string }>('SELECT id, owner FROM sessions WHERE owner IS NOT NULL')
+    .filter(({ owner }) => !isAlive(db, owner))
+
+export const hasAbandoned = (db: Connection): boolean => abandoned(db).length > 0
+
 /** Closes the runs of owners that died, and returns the sessions that they left with events. */
 export function recoverAbandoned(db: Connection): string[] {
-  const owned = db.all<{ id: string; owner: string }>('SELECT id, owner FROM sessions WHERE owner IS NOT NULL')
-  return owned
-    .filter(({ owner }) => !isAlive(db, owner))
-    .flatMap(({ id, owner }) =>
-      db.write(() => {
-        // Nothing is found if it ended in good order, or another process recovered it, just now.
-        const [status] = db.column<string>(
-          'SELECT status FROM summaries JOIN sessions ON key = session WHERE owner = ?',
-          owner,
-        )
-        if (status === 'running' || status === 'waiting')
-          appendEvents(db, id, [newEvent('run.ended', { outcome: 'interrupted' })])
-        releaseSession(db, owner)
-        return status ? [id] : []
-      }),
-    )
+  return abandoned(db).flatMap(({ id, owner }) =>
+    db.write(() => {
+      // Nothing is found if it ended in good order, or another process recovered it, just now.
+      const [status] = db.column<string>(
+        'SELECT status FROM summaries JOIN sessions ON key = session WHERE owner = ?',
+        owner,
+      )
+      if (status === 'running' || status === 'waiting')
+        appendEvents(db, id, [newEvent('run.ended', { outcome: 'interrupted' })])
+      releaseSession(db, owner)
+      return status ? [id] : []
+    }),
+  )
 }

@@ -86,3 +86,9 @@ export function changesSince(db: Connection, revision?: number): { revision: num
     revision === undefined ? [] : db.column<string>('SELECT id FROM summaries WHERE revision > ?', revision)
   return { revision: latest ?? 0, sessionIds }
 }
+
+export const countEvents = (db: Connection, sessionId: string): number =>
+  db.column<number>(
+    "SELECT summary ->> 'events' FROM summaries WHERE session = (SELECT key FROM sessions WHERE id = ?)",
+    sessionId,
+  )[0] ?? 0

@@ -1,12 +1,13 @@
 // The tool log, the agent tree and the raw events.
+import { describeCall } from '../../shared/actions.ts'
 import type { InputOf } from '../../shared/api/index.ts'
 import type { AgentList, CallDetail } from '../../shared/api/views.ts'
 import { DocketError } from '../../shared/errors.ts'
-import { type Agent, type Call, type EventLine, MAIN_AGENT, type Page } from '../../shared/views.ts'
+import { type Agent, type Call, type EventLine, MAIN_AGENT, type Page, TARGET_LIMIT } from '../../shared/views.ts'
 import type { Connection } from './connection.ts'
 import { readAgent, readCall } from './derived.ts'
 import { eventKey, seqOf, sessionKey } from './keys.ts'
-import { eventAt } from './log.ts'
+import { eventAt, readEvent } from './log.ts'
 import { text } from './messages.ts'
 import { readPage } from './paging.ts'
 
@@ -32,6 +33,14 @@ export function readCallDetail(db: Connection, { sessionId, callId }: InputOf<'c
   if (!call) throw new DocketError('no-call', text.noCall(callId))
   const seqs = [call.seq, call.requestSeq, call.decisionSeq, call.resultSeq].filter((seq) => seq !== null)
   return { call, events: seqs.flatMap((seq) => eventAt(db, eventKey(session, seq)) ?? []) }
+}
+
+/** A call's row keeps only the start of a long command. */
+export function wholeTarget(db: Connection, sessionId: string, call: Call): string {
+  const event = call.target.length < TARGET_LIMIT - 1 ? undefined : readEvent(db, sessionId, call.seq)?.event
+  return event?.type === 'tool.called'
+    ? describeCall(event.data.toolName, event.data.arguments, event.data.mcp).target
+    : call.target
 }
 
 export function readAgents(db: Connection, { sessionId, limit }: InputOf<'agents.list'>): AgentList {

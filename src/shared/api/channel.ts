@@ -4,7 +4,7 @@ import { z } from 'zod'
 export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input
   /** Only its type is used. */
-  output?: Output
+  output?: [Output]
 }
 
 export const channel =

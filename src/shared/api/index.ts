@@ -2,6 +2,8 @@
 import type { z } from 'zod'
 import type { DocketEvent, EventFor, EventType } from '../events/index.ts'
 import { auditChannels } from './audit.ts'
+import { importChannels } from './import.ts'
+import { jobChannels } from './jobs.ts'
 import { requestChannels } from './requests.ts'
 import { sessionChannels } from './sessions.ts'
 import { settingsChannels } from './settings.ts'
@@ -13,19 +15,13 @@ export const channels = {
   ...requestChannels,
   ...settingsChannels,
   ...auditChannels,
+  ...importChannels,
+  ...jobChannels,
 }
 
 export type ChannelName = keyof typeof channels
 export type InputOf<Name extends ChannelName> = z.infer<(typeof channels)[Name]['input']>
-export type OutputOf<Name extends ChannelName> = Required<(typeof channels)[Name]>['output']
-
-/** A long piece of work that can be cancelled. */
-export interface Job {
-  id: string
-  label: string
-  /** From 0 to 1; null when unknown. */
-  progress: number | null
-}
+export type OutputOf<Name extends ChannelName> = NonNullable<(typeof channels)[Name]['output']>[0]
 
 /** What the main process tells the page unasked. */
 export type Notice =

@@ -9,6 +9,7 @@ export interface PermissionRequest {
   sessionId: string
   callId: string
   agentName: string
+  subagent: boolean
   toolName: string
   kind: ActionKind
   /** The true command, path or address: neither masked nor cut. */
@@ -30,6 +31,8 @@ export const requestChannels = {
   'requests.list': channel<WaitingRequest[]>()({}),
   /** Shows the native dialog, the only place where a person can allow. `reviewed`: the window has shown it whole. */
   'requests.open': channel()({ requestId: id, reviewed: z.boolean().optional() }),
+  /** The person is typing through an input method, so no dialog should take the keyboard yet. */
+  'requests.typing': channel()({}),
   'requests.deny': channel()({
     requestId: id,
     feedback: z.string().max(10_000).optional(),

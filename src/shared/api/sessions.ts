@@ -25,6 +25,7 @@ export const sessionChannels = {
     providerId: id,
     model: id,
     mode: z.enum(MODES),
+    sandbox: z.boolean().optional(),
   }),
   'sessions.startDemo': channel<{ sessionId: string }>()({}),
   /** Resumes the session if need be. While it is busy, the prompt is queued unless it steers. */

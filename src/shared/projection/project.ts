@@ -100,6 +100,8 @@ export function project(state: ProjectionState, seq: number, event: DocketEvent)
   switch (event.type) {
     case 'tool.called':
       summary.toolCalls++
+      // A background command that ends can wake the agent with no new prompt.
+      if (!isImported(summary.source) && summary.status !== 'waiting') summary.status = 'running'
       countName(summary.toolCounts, event.data.toolName)
       state.agents.set(agent.id, { ...agent, calls: agent.calls + 1 })
       return putCall(state, undefined, openCall(seq, time, event, agent, !isImported(summary.source)))

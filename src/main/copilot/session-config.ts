@@ -1,0 +1,57 @@
+import type { SessionConfigBase } from '@github/copilot-sdk'
+import type { Launch } from '../../shared/launch.ts'
+import { sandboxConfig, sandboxProfileOf } from './sandbox.ts'
+
+export type McpServers = NonNullable<SessionConfigBase['mcpServers']>
+
+/** Everything that a runtime session is started with. */
+export interface EngineSetup {
+  sessionId: string
+  home: string
+  launch: Launch
+  /** The endpoint's key, or the GitHub token. */
+  credential?: string
+  environment: Record<string, string>
+  mcpServers?: McpServers
+}
+
+/** They run code of the model's making, whose effects the gate cannot see. */
+const UNSEEN_TOOLS = ['run_dynamic_workflow', 'dynamic_workflows_manage']
+
+/** Both creating and resuming use this, since the runtime forgets the safety options when a session closes. */
+export function sessionConfig({ home, launch, credential, mcpServers }: EngineSetup): SessionConfigBase {
+  const { endpoint } = launch
+  return {
+    clientName: 'docket',
+    workingDirectory: launch.folder,
+    model: launch.model,
+    // The token is given to the session and not to the client, whose token the agent's shell can read.
+    ...(endpoint
+      ? {
+          provider: {
+            type: endpoint.kind,
+            baseUrl: endpoint.baseUrl,
+            apiKey: credential,
+            azure: endpoint.apiVersion ? { apiVersion: endpoint.apiVersion } : undefined,
+          },
+        }
+      : { gitHubToken: credential }),
+    streaming: true,
+    includeSubAgentStreamingEvents: true,
+    mcpServers,
+    sandboxConfig: sandboxConfig(sandboxProfileOf(launch), home),
+
+    // A second line behind the hook: no command runs unless the permission handler agrees.
+    managedSettings: { permissions: { ask: ['Shell(*)'] } },
+    excludedTools: UNSEEN_TOOLS,
+    enableFileHooks: false,
+    enableConfigDiscovery: false,
+    enableOnDemandInstructionDiscovery: false,
+    enableSessionTelemetry: false,
+    enableSessionStore: false,
+    skipEmbeddingRetrieval: true,
+    customAgentsLocalOnly: true,
+    memory: { enabled: false },
+    mcpOAuthTokenStorage: 'in-memory',
+  }
+}

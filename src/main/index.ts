@@ -1,0 +1,23 @@
+// What the package gives to scripts.
+import { dataFolder } from './paths.ts'
+import { Core } from './session/core.ts'
+import { openSession } from './session/open.ts'
+import type { SessionOptions } from './session/options.ts'
+import type { Session } from './session/session.ts'
+
+export type { PermissionRequest } from '../shared/api/requests.ts'
+export { DocketError } from '../shared/errors.ts'
+export type * from '../shared/events/index.ts'
+export type { Mode, Reason, Rule } from '../shared/permissions.ts'
+export type { Answer, AskPerson } from './session/asking.ts'
+export type { Prompt } from './session/prompt.ts'
+export type { RunResult } from './session/run.ts'
+export type { Session, SessionOptions }
+
+let core: Core | undefined
+
+/** A session that passes the same gate, and lands in the same store, as those of the window. */
+export function createSession(options: SessionOptions = {}): Promise<Session> {
+  if (core?.store.home !== dataFolder()) core = new Core()
+  return openSession(core, options)
+}

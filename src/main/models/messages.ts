@@ -1,0 +1,27 @@
+import { defineMessages } from '../../shared/i18n.ts'
+
+export const text = defineMessages({
+  en: {
+    badAddress: (address: string) =>
+      `"${address}" is not an http(s) address. It should look like http://localhost:11434/v1.`,
+    keyInAddress:
+      'The address holds a password or a query, which would be stored in the clear. Give the key on its own.',
+    badKey: 'The key has spaces or other characters that a key cannot have. Copy it again.',
+    noEndpoint: 'That endpoint is no longer in Settings. Choose another.',
+    unreachable: (host: string, cause: string) =>
+      `Nothing answers at ${host} (${cause}). Check that the server is running and that its address is right.`,
+    refused: (host: string, status: number) => `${host} refused the key (HTTP ${status}). Check it in Settings.`,
+    noList: (url: string, status: number) =>
+      `${url} gave no list of models (HTTP ${status}). Check the address, which usually ends in /v1, or type the model's name.`,
+  },
+  zh: {
+    badAddress: (address) => `“${address}”不是 http(s) 地址，应类似 http://localhost:11434/v1。`,
+    keyInAddress: '地址中含有密码或查询参数，它们会被明文保存。请单独填写密钥。',
+    badKey: '密钥中含有空格或其他不应出现的字符，请重新复制。',
+    noEndpoint: '“设置”中已没有该端点，请另选一个。',
+    unreachable: (host, cause) => `${host} 没有响应（${cause}）。请确认服务器正在运行且地址正确。`,
+    refused: (host, status) => `${host} 拒绝了该密钥（HTTP ${status}）。请在“设置”中检查。`,
+    noList: (url, status) =>
+      `${url} 未返回模型列表（HTTP ${status}）。请检查地址（通常以 /v1 结尾），或直接输入模型名称。`,
+  },
+})

@@ -1,0 +1,87 @@
+import { newEvent } from '../../shared/events/index.ts'
+import type { Launch } from '../../shared/launch.ts'
+import { Engine, type EngineHost } from '../copilot/engine.ts'
+import { prepareGate } from '../permissions/decide.ts'
+import { agentEnvironment } from '../secrets/environment.ts'
+import { rememberSecret } from '../secrets/mask.ts'
+import { readSettings } from '../settings.ts'
+import { SDK_VERSION, VERSION } from '../version.ts'
+import { contextOf } from './context.ts'
+import type { Core } from './core.ts'
+import { openModelAccess } from './model-access.ts'
+import { existingFolder, type SessionOptions } from './options.ts'
+import type { Recorder } from './recorder.ts'
+import type { Rulebook } from './rulebook.ts'
+
+/** A session while this process owns it and has a runtime for it. */
+export interface Attached {
+  engine: Engine
+  /** With the model and endpoint that are really in use. */
+  launch: Launch
+  release(): Promise<void>
+}
+
+interface Parts {
+  core: Core
+  sessionId: string
+  launch: Launch
+  options: SessionOptions
+  recorder: Recorder
+  rulebook: Rulebook
+  host: EngineHost
+}
+
+/** Takes ownership, starts the runtime, and records the conditions. If any step fails, the earlier ones are undone. */
+export async function attach({
+  core,
+  sessionId,
+  launch: wanted,
+  options,
+  recorder,
+  rulebook,
+  host,
+}: Parts): Promise<Attached> {
+  const { store } = core
+  const undo: (() => Promise<unknown> | undefined)[] = []
+  async function release(): Promise<void> {
+    for (const step of undo.splice(0).reverse()) await step()?.catch((error: unknown) => console.error(error))
+  }
+
+  try {
+    await existingFolder(wanted.folder)
+    // The grammar loads while the runtime starts. Should it fail, the first call says so.
+    prepareGate().catch(() => undefined)
+    await core.recover()
+    const claim = await store.write.claimSession(sessionId)
+    undo.push(() => store.write.releaseSession(claim))
+    const resume = (await store.write.countEvents(sessionId)) > 0
+
+    const { endpoint, model, credential, close } = await openModelAccess(wanted, options.apiKey)
+    undo.push(() => close?.())
+    if (credential) rememberSecret(credential)
+    const launch = { ...wanted, endpoint, model }
+    const environment = await agentEnvironment(readSettings(store.home).passEnvironment)
+    const context = contextOf(sessionId, launch)
+    const setup = { sessionId, home: store.home, launch, credential, environment, mcpServers: options.mcpServers }
+    const engine = await Engine.start(setup, resume, host)
+    undo.push(
+      () => recorder.inTurn(() => core.seal(sessionId)),
+      () => engine.close(),
+    )
+
+    await store.write.saveLaunch(sessionId, { ...wanted, model })
+    const versions = { docket: VERSION, sdk: SDK_VERSION, runtime: await engine.version() }
+    recorder.record([
+      newEvent(resume ? 'session.resumed' : 'session.started', {
+        ...(await context),
+        versions,
+        rules: await rulebook.open(),
+      }),
+    ])
+    engine.begin()
+    return { engine, launch, release }
+  } catch (error) {
+    await release()
+    throw error
+  }
+}

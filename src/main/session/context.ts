@@ -1,0 +1,81 @@
+// The conditions that a session starts under, for the record.
+import { hash } from 'node:crypto'
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { userInfo } from 'node:os'
+import { join, relative } from 'node:path'
+import type { SessionContext } from '../../shared/events/index.ts'
+import type { Launch } from '../../shared/launch.ts'
+import { sandboxProfileOf } from '../copilot/sandbox.ts'
+import { git } from '../workspace/git.ts'
+
+/** The files that the runtime adds to its system prompt. */
+const INSTRUCTION_FILES = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  'GEMINI.md',
+  '.claude/CLAUDE.md',
+  '.github/copilot-instructions.md',
+]
+const INSTRUCTION_FOLDER = '.github/instructions'
+
+async function gitState(folder: string): Promise<SessionContext['git']> {
+  const status = await git(folder, ['status', '--porcelain=v2', '--branch', '--ignore-submodules']).catch(
+    () => undefined,
+  )
+  if (status === undefined) return undefined
+  return {
+    commit: /^# branch\.oid ([0-9a-f]+)$/m.exec(status)?.[1],
+    branch: /^# branch\.head ([^(].*)$/m.exec(status)?.[1],
+    dirty: /^[^#\n]/m.test(status),
+  }
+}
+
+async function instructionFiles(folder: string): Promise<SessionContext['instructionFiles']> {
+  const root = await git(folder, ['rev-parse', '--show-toplevel']).then(
+    (out) => join(out.trim()),
+    () => folder,
+  )
+  const files = []
+  for (const base of new Set([root, folder])) {
+    const scoped = await readdir(join(base, INSTRUCTION_FOLDER), { recursive: true }).catch(() => [])
+    for (const name of [
+      ...INSTRUCTION_FILES,
+      ...scoped.filter((each) => each.endsWith('.md')).map((each) => join(INSTRUCTION_FOLDER, each)),
+    ]) {
+      const file = join(base, name)
+      const content = await stat(file)
+        .then((found) => (found.isFile() ? readFile(file) : undefined))
+        .catch(() => undefined)
+      if (content) files.push({ path: relative(folder, file), sha256: hash('sha256', content) })
+    }
+  }
+  return files
+}
+
+function osUser(): string | undefined {
+  try {
+    return userInfo().username
+  } catch {
+    // A container may run under an id that has no name.
+    return process.getuid?.().toString()
+  }
+}
+
+export async function contextOf(sessionId: string, launch: Launch): Promise<SessionContext> {
+  const [gitNow, instructions] = await Promise.all([
+    launch.demo ? undefined : gitState(launch.folder),
+    instructionFiles(launch.folder),
+  ])
+  return {
+    sessionId,
+    source: launch.demo ? 'demo' : 'live',
+    folder: launch.folder,
+    git: gitNow,
+    model: launch.model,
+    endpointHost: launch.endpoint ? new URL(launch.endpoint.baseUrl).host : 'GitHub Copilot',
+    osUser: osUser(),
+    mode: launch.mode,
+    sandbox: { enabled: sandboxProfileOf(launch) !== 'off' },
+    instructionFiles: instructions,
+  }
+}

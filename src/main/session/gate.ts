@@ -1,0 +1,218 @@
+import { hash, randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import { type ActionKind, describeCall } from '../../shared/actions.ts'
+import type { PermissionRequest } from '../../shared/api/requests.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { type Decision, newEvent } from '../../shared/events/index.ts'
+import type { Reason, Rule } from '../../shared/permissions.ts'
+import { oneLine } from '../../shared/text.ts'
+import type { Clearance } from '../copilot/checkpoint.ts'
+import type { OpenCall } from '../copilot/open-calls.ts'
+import { decide } from '../permissions/decide.ts'
+import type { Judgement, Policy } from '../permissions/policy.ts'
+import { maskText } from '../secrets/mask.ts'
+import type { Answer, AskPerson } from './asking.ts'
+import { denialMessage } from './denial-message.ts'
+import { previewCall } from './preview.ts'
+import type { Recorder } from './recorder.ts'
+import type { Rulebook } from './rulebook.ts'
+
+export interface GateHost {
+  sessionId: string
+  recorder: Recorder
+  rulebook: Rulebook
+  /** With nobody to ask, what would ask is denied. */
+  ask?: AskPerson
+  policy(): Omit<Policy, 'rules'>
+  agentName(agentId: string): string
+  allowEdits(): Promise<void>
+  stop(): void
+}
+
+interface Ruling extends Omit<Decision, 'callId' | 'waitedMs'> {
+  allowed: boolean
+  arguments?: unknown
+  askedAt?: number
+  stop?: boolean
+}
+
+type Question = Extract<Judgement, { verdict: 'ask' }>
+
+const VERBS: Record<ActionKind, string> = {
+  shell: 'Run',
+  read: 'Read',
+  search: 'Search for',
+  write: 'Edit',
+  url: 'Fetch',
+  agent: 'Start',
+  mcp: 'Use',
+  tool: 'Use',
+}
+
+const refusal = (reason: Reason): Ruling => ({ allowed: false, by: 'system', scope: 'once', reason })
+
+const byRule = ({ verdict, ...rest }: Exclude<Judgement, Question>): Ruling => ({
+  allowed: verdict === 'allow',
+  by: 'rule',
+  ...rest,
+})
+
+/** Settles as the promise does, or with the fallback as soon as the signal aborts. */
+function unlessAborted<Value>(signal: AbortSignal, promise: Promise<Value>, fallback: Value): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => resolve(fallback)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort, { once: true })
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+/** Gets a decision on each call, and lets none go ahead until that decision is on disk. */
+export class Gate {
+  readonly #host: GateHost
+  /** One for each request that waits for a person: judges it again. */
+  readonly #waiting = new Set<() => void>()
+
+  constructor(host: GateHost) {
+    this.#host = host
+  }
+
+  /** `ended` aborts when the run is stopped or over. */
+  async clear(call: OpenCall, args: unknown, ended: AbortSignal): Promise<Clearance> {
+    const startedAt = Date.now()
+    const stopped = refusal({ code: 'stopped' })
+    const ruling = this.#rule(call, args, ended).catch((error: unknown) =>
+      refusal({ code: 'gate-error', subject: messageOf(error) }),
+    )
+    const { allowed, askedAt, stop, arguments: narrowed, ...decision } = await unlessAborted(ended, ruling, stopped)
+
+    const { data, parentId } = call.called
+    const recorded = {
+      ...decision,
+      callId: data.callId,
+      waitedMs: askedAt || decision.reason === stopped.reason ? Date.now() - (askedAt ?? startedAt) : 0,
+    }
+    const toRun = narrowed ?? args
+    const changed = isDeepStrictEqual(toRun, data.arguments) ? undefined : toRun
+    call.verdict = allowed ? 'allowed' : 'denied'
+    const event = allowed
+      ? newEvent('permission.granted', { ...recorded, arguments: changed }, parentId)
+      : newEvent('permission.denied', recorded, parentId)
+    const committed = this.#host.recorder.commit(event)
+    if (stop) this.#host.stop()
+    await unlessAborted(ended, committed, undefined)
+
+    if (!allowed) return { allowed, message: denialMessage(recorded) }
+    if (!ended.aborted) return { allowed, arguments: narrowed }
+    // Stopped while the grant waited for the store: the record must not say that the call went ahead.
+    call.verdict = 'denied'
+    const withdrawn: Decision = {
+      callId: data.callId,
+      by: 'system',
+      scope: 'once',
+      waitedMs: Date.now() - startedAt,
+      reason: stopped.reason,
+    }
+    this.#host.recorder.record([newEvent('permission.denied', withdrawn, parentId)])
+    return { allowed: false, message: denialMessage(withdrawn) }
+  }
+
+  /** A new rule or mode may settle requests that are waiting. */
+  reconsider(): void {
+    for (const judgeAgain of this.#waiting) judgeAgain()
+  }
+
+  async #judge({ called: { data } }: OpenCall, args: unknown): Promise<Judgement> {
+    const rules = await this.#host.rulebook.current()
+    const judgement = await decide(
+      { toolName: data.toolName, arguments: args, mcp: data.mcp },
+      { ...this.#host.policy(), rules },
+    )
+    if (judgement.verdict !== 'ask') this.#host.rulebook.noteUse(judgement.rule)
+    return judgement
+  }
+
+  async #rule(call: OpenCall, args: unknown, ended: AbortSignal): Promise<Ruling> {
+    const judgement = await this.#judge(call, args)
+    if (judgement.verdict !== 'ask') return byRule(judgement)
+
+    const { data, parentId } = call.called
+    const action = describeCall(data.toolName, args, data.mcp)
+    const preview = await previewCall(data.toolName, args, action, this.#host.policy().folder)
+    if (preview.refusal) return refusal(preview.refusal)
+    ended.throwIfAborted()
+
+    const { reason, suggestions } = judgement
+    // Masked before it is cut, since half a secret is no longer recognised.
+    const summary = `${VERBS[action.kind]} ${oneLine(maskText(action.target) || data.toolName, 500)}`
+    const diff = preview.detail?.kind === 'diff' ? { diff: preview.detail.text } : undefined
+    const requested = newEvent(
+      'permission.requested',
+      { callId: data.callId, action: summary, reason, request: diff },
+      parentId,
+    )
+    if (!this.#host.ask) {
+      this.#host.recorder.record([requested])
+      return { allowed: false, by: 'unattended', scope: 'once' }
+    }
+    await this.#host.recorder.commit(requested)
+    ended.throwIfAborted()
+
+    const request: PermissionRequest = {
+      id: randomUUID(),
+      sessionId: this.#host.sessionId,
+      callId: data.callId,
+      agentName: parentId ? this.#host.agentName(parentId) : 'main',
+      subagent: parentId !== undefined,
+      toolName: data.toolName,
+      kind: action.kind,
+      target: action.target,
+      detail: preview.detail,
+      reason,
+      suggestions,
+      askedAt: Date.now(),
+    }
+    const ruling = await this.#wait(this.#host.ask, request, () => this.#judge(call, args), ended)
+    return { arguments: judgement.arguments, ...ruling, askedAt: request.askedAt }
+  }
+
+  /** Until the person answers, or a rule that came meanwhile does. */
+  async #wait(
+    ask: AskPerson,
+    request: PermissionRequest,
+    judge: () => Promise<Judgement>,
+    ended: AbortSignal,
+  ): Promise<Ruling> {
+    const over = new AbortController()
+    const ruled = Promise.withResolvers<Ruling>()
+    const judgeAgain = (): void =>
+      void judge().then((now) => now.verdict !== 'ask' && ruled.resolve(byRule(now)), ruled.reject)
+    this.#waiting.add(judgeAgain)
+    let first: Answer | Ruling
+    try {
+      first = await Promise.race([ask(request, AbortSignal.any([ended, over.signal])), ruled.promise])
+    } finally {
+      this.#waiting.delete(judgeAgain)
+      over.abort()
+    }
+    ended.throwIfAborted()
+    return 'allowed' in first ? first : this.#accept(first, request, judge)
+  }
+
+  async #accept(answer: Answer, request: PermissionRequest, judge: () => Promise<Judgement>): Promise<Ruling> {
+    const { via = 'script', shown, remember, feedback, stop } = answer
+    const person = { by: 'user', scope: 'once', via, shownSha256: shown && hash('sha256', shown) } as const
+    if (answer.allow !== true) return { ...person, allowed: false, feedback, stop }
+    // A deny rule that another process added during the wait still binds.
+    const now = await judge()
+    if (now.verdict === 'deny') return byRule(now)
+    if (answer.allowEdits) await this.#host.allowEdits()
+    if (!remember || request.suggestions.length === 0) return { ...person, allowed: true }
+    await this.#host.rulebook.add(
+      request.suggestions.map((pattern): Rule => ({ effect: 'allow', pattern, scope: remember })),
+    )
+    await this.#host.rulebook.current()
+    this.reconsider()
+    return { ...person, allowed: true, scope: remember, rule: request.suggestions.join(', ') }
+  }
+}

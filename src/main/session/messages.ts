@@ -1,0 +1,37 @@
+import { defineMessages } from '../../shared/i18n.ts'
+
+export const text = defineMessages({
+  en: {
+    noFolder: (folder: string) => `The folder ${folder} does not exist. Choose another, or put it back.`,
+    notFolder: (path: string) => `${path} is a file. Choose the folder that the agent should work in.`,
+    emptyPrompt: 'The prompt is empty. Say what the agent should do.',
+    longPrompt: (limit: number) =>
+      `The prompt is longer than ${limit.toLocaleString('en')} characters. Put the long part in a file and name it.`,
+    badMessages: 'sendPrompt takes { messages: [{ role: "user", content: "..." }] }.',
+    badOption: (cause: string) => `Those are not options of a session.\n${cause}`,
+    notResumable:
+      'This session was imported or opened from a file, so it can be read but not continued. Start a new task.',
+    otherFolder: (folder: string) =>
+      `This session works in ${folder} and cannot move. Leave the folder out, or start a new task.`,
+    closed: 'This session has been closed. Open it again with createSession({ resume }).',
+    stoppedFirst: 'The run was stopped before this prompt was sent.',
+    needsRestart:
+      'Autonomous mode needs the sandbox from the start of a run. Stop this run or let it finish, then switch.',
+    held: (cause: string) =>
+      `The record cannot be written (${cause}). Agents wait before their next action and go on when this clears.`,
+  },
+  zh: {
+    noFolder: (folder) => `文件夹 ${folder} 不存在。请另选一个，或将其恢复。`,
+    notFolder: (path) => `${path} 是一个文件。请选择智能体工作的文件夹。`,
+    emptyPrompt: '提示词为空。请说明要智能体做什么。',
+    longPrompt: (limit) => `提示词超过 ${limit.toLocaleString('zh')} 个字符。请把较长的部分存入文件并注明文件名。`,
+    badMessages: 'sendPrompt 的参数应为 { messages: [{ role: "user", content: "..." }] }。',
+    badOption: (cause) => `这些不是有效的会话选项。\n${cause}`,
+    notResumable: '此会话来自导入或文件，只能查看，不能继续。请新建任务。',
+    otherFolder: (folder) => `此会话在 ${folder} 中工作，无法更换文件夹。请不要指定文件夹，或新建任务。`,
+    closed: '此会话已关闭。请用 createSession({ resume }) 重新打开。',
+    stoppedFirst: '此提示词发送前，运行已被停止。',
+    needsRestart: '自主模式要求运行一开始就启用沙箱。请先停止本次运行或等待其结束，再切换。',
+    held: (cause) => `无法写入记录（${cause}）。智能体会在下一步操作前等待，问题解除后自动继续。`,
+  },
+})

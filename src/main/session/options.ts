@@ -1,0 +1,112 @@
+import { realpath, stat } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import { DocketError } from '../../shared/errors.ts'
+import type { Launch } from '../../shared/launch.ts'
+import { type Mode, MODES, type Rule } from '../../shared/permissions.ts'
+import { COPILOT_PROVIDER, type Endpoint } from '../../shared/settings.ts'
+import type { McpServers } from '../copilot/session-config.ts'
+import { checkedBaseUrl, findEndpoint } from '../models/endpoints.ts'
+import { parseRule } from '../permissions/rule.ts'
+import { readSettings } from '../settings.ts'
+import type { AskPerson } from './asking.ts'
+import { text } from './messages.ts'
+
+export interface SessionOptions {
+  /** Where the agent works. The default is the current folder. */
+  cwd?: string
+  /** An endpoint of your own. The default is the last choice made in the window, or else GitHub Copilot. */
+  baseUrl?: string
+  /** The API that `baseUrl` speaks. The default is `openai`. */
+  api?: Endpoint['kind']
+  /** For `baseUrl`. The default is `DOCKET_API_KEY`. */
+  apiKey?: string
+  /** In place of `baseUrl`: `copilot`, or the id of an endpoint in Settings. */
+  provider?: string
+  model?: string
+  /** The default is `ask`. */
+  mode?: Mode
+  /** Run commands in the sandbox. Autonomous mode always does. */
+  sandbox?: boolean
+  /** Rules that hold until this object is closed. */
+  allow?: string[]
+  /** Rules that hold for the session, later resumes included. */
+  deny?: string[]
+  /** The id, or a unique prefix, of a session to continue. */
+  resume?: string
+  /** With none, whatever would ask is denied. */
+  onPermissionRequest?: AskPerson
+  mcpServers?: McpServers
+  /** How long the runtime stays up between prompts. The default is 0, so that a script ends by itself. */
+  keepWarmMs?: number
+}
+
+const optionsSchema = z
+  .strictObject({
+    cwd: z.string(),
+    baseUrl: z.string(),
+    api: z.enum(['openai', 'anthropic', 'azure']),
+    apiKey: z.string(),
+    provider: z.string(),
+    model: z.string(),
+    mode: z.enum(MODES),
+    sandbox: z.boolean(),
+    allow: z.array(z.string()),
+    deny: z.array(z.string()),
+    resume: z.string(),
+    onPermissionRequest: z.function(),
+    mcpServers: z.record(z.string(), z.unknown()),
+    keepWarmMs: z.number(),
+  } satisfies Record<keyof SessionOptions, z.ZodType>)
+  .partial()
+
+/** A misspelt `deny` must not pass in silence. */
+export function checkOptions(options: SessionOptions): void {
+  const { error } = optionsSchema.safeParse(options)
+  if (error) throw new DocketError('usage', text.badOption(z.prettifyError(error)))
+}
+
+export function givenRules({ allow = [], deny = [] }: SessionOptions): Rule[] {
+  for (const pattern of [...allow, ...deny]) parseRule(pattern)
+  return [
+    ...allow.map((pattern): Rule => ({ effect: 'allow', pattern, scope: 'session' })),
+    ...deny.map((pattern): Rule => ({ effect: 'deny', pattern, scope: 'session' })),
+  ]
+}
+
+export async function existingFolder(given: string): Promise<string> {
+  const path = resolve(given.replace(/^~(?=$|[/\\])/, () => homedir()))
+  const found = given ? await stat(path).catch(() => undefined) : undefined
+  if (!found) throw new DocketError('no-folder', text.noFolder(given ? path : '""'))
+  if (!found.isDirectory()) throw new DocketError('no-folder', text.notFolder(path))
+  return realpath(path)
+}
+
+function modelChoice(options: SessionOptions, previous?: Launch): Pick<Launch, 'endpoint' | 'model'> {
+  const { baseUrl, api = 'openai', provider } = options
+  const model = options.model?.trim() || undefined
+  if (baseUrl !== undefined)
+    return { endpoint: { kind: api, baseUrl: checkedBaseUrl(baseUrl) }, model: model ?? previous?.model }
+  if (previous && provider === undefined) return { endpoint: previous.endpoint, model: model ?? previous.model }
+  // Someone who chose their own endpoint must not find that the default went to GitHub.
+  const { lastModel } = readSettings()
+  const id = provider ?? lastModel?.providerId ?? COPILOT_PROVIDER
+  const endpoint = id === COPILOT_PROVIDER ? undefined : findEndpoint(id)
+  return { endpoint, model: model ?? (id === lastModel?.providerId ? lastModel.model || undefined : undefined) }
+}
+
+/** The options, over what the session ran with before. */
+export async function launchFrom(options: SessionOptions, previous?: Launch): Promise<Launch> {
+  const folder = await existingFolder(options.cwd ?? previous?.folder ?? '.')
+  if (previous && folder !== previous.folder && folder !== previous.project)
+    throw new DocketError('usage', text.otherFolder(previous.folder))
+  return {
+    folder,
+    project: folder,
+    ...previous,
+    ...(previous?.demo ? undefined : modelChoice(options, previous)),
+    mode: options.mode ?? previous?.mode ?? 'ask',
+    sandbox: options.sandbox ?? previous?.sandbox,
+  }
+}

@@ -1,0 +1,69 @@
+// What a person must see before allowing a call.
+import { readFile, stat } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { type Action, patchOf } from '../../shared/actions.ts'
+import type { PermissionRequest } from '../../shared/api/requests.ts'
+import { asFields, asText } from '../../shared/json.ts'
+import type { Reason } from '../../shared/permissions.ts'
+
+/** `refusal` is for a call that the runtime would refuse anyway, so that nobody is interrupted for it. */
+export type Preview = { detail?: PermissionRequest['detail']; refusal?: undefined } | { refusal: Reason }
+
+const LARGEST_FILE_BYTES = 20_000_000
+
+/** Past this many changed lines, finding the shortest diff costs more than it is worth. */
+const DIFF_OPTIONS = { context: 2, maxEditLength: 1000, headerOptions: FILE_HEADERS_ONLY }
+
+const marked = (mark: string, text: string): string =>
+  text ? `${text.replace(/\n$/, '').replace(/^|(?<=\n)/g, mark)}\n` : ''
+
+const lineCount = (text: string): number => (text ? text.replace(/\n$/, '').split('\n').length : 0)
+
+/** All of one text removed and all of another added. */
+const replacement = (path: string, before: string, after: string): string =>
+  `--- ${path}\n+++ ${path}\n@@ -${before ? 1 : 0},${lineCount(before)} +1,${lineCount(after)} @@\n${marked('-', before)}${marked('+', after)}`
+
+const asDiff = (text: string): Preview => ({ detail: { kind: 'diff', text } })
+
+async function previewEdit(path: string, file: string, from: string, to: string): Promise<Preview> {
+  const found = await stat(file).catch(() => undefined)
+  if (!found?.isFile()) return { refusal: { code: 'edit-mismatch', subject: path } }
+  if (found.size > LARGEST_FILE_BYTES) return asDiff(replacement(path, from, to))
+  const [before = '', old = '', fresh = ''] = [await readFile(file, 'utf8'), from, to].map((text) =>
+    text.replaceAll('\r\n', '\n'),
+  )
+  const at = before.indexOf(old)
+  if (at < 0 || before.lastIndexOf(old) !== at) return { refusal: { code: 'edit-mismatch', subject: path } }
+  const after = before.slice(0, at) + fresh + before.slice(at + old.length)
+  return asDiff(
+    createTwoFilesPatch(path, path, before, after, undefined, undefined, DIFF_OPTIONS) ?? replacement(path, from, to),
+  )
+}
+
+async function previewWrite(toolName: string, args: unknown, folder: string): Promise<Preview> {
+  const patch = toolName === 'apply_patch' ? patchOf(args) : undefined
+  if (patch !== undefined) return asDiff(patch)
+  const fields = asFields(args)
+  const [path, content, from] = [asText(fields.path), asText(fields.file_text), asText(fields.old_str)]
+  if (path !== undefined && toolName === 'edit' && from !== undefined) {
+    return previewEdit(path, resolve(folder, path), from, asText(fields.new_str) ?? '')
+  }
+  if (path === undefined || toolName !== 'create' || content === undefined)
+    return { refusal: { code: 'bad-arguments' } }
+  const exists = await stat(resolve(folder, path)).then(Boolean, () => false)
+  return exists ? { refusal: { code: 'file-exists', subject: path } } : asDiff(replacement(path, '', content))
+}
+
+export async function previewCall(toolName: string, args: unknown, action: Action, folder: string): Promise<Preview> {
+  switch (action.kind) {
+    case 'write':
+      return previewWrite(toolName, args, folder)
+    case 'shell':
+    case 'read':
+    case 'url':
+      return action.target ? {} : { refusal: { code: 'bad-arguments' } }
+    default:
+      return { detail: { kind: 'arguments', text: JSON.stringify(args ?? {}, null, 2) } }
+  }
+}

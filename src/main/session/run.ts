@@ -1,0 +1,70 @@
+import { setMaxListeners } from 'node:events'
+import { type DocketEvent, newEvent, type RunError, type RunOutcome } from '../../shared/events/index.ts'
+
+export interface RunResult {
+  outcome: RunOutcome
+  /** The main agent's last message. */
+  reply: string
+  error?: RunError
+}
+
+/** One stretch of work, from a prompt until the agent is idle. It learns how that went from the events. */
+export class Run {
+  readonly #ending = new AbortController()
+  readonly #idle = Promise.withResolvers<void>()
+  /** Aborts when no further call may go ahead. */
+  readonly signal = this.#ending.signal
+  readonly idle = this.#idle.promise
+  /** The runtime cannot be trusted to have ended everything, so it must go too. */
+  broken = false
+  promptRecorded = false
+  #stopped = false
+  #reply = ''
+  #error?: RunError
+  #errorIsOurs = false
+
+  constructor() {
+    setMaxListeners(0, this.signal)
+  }
+
+  observe({ type, data, parentId }: DocketEvent): void {
+    if (type === 'session.idle') this.end()
+    if (parentId) return
+    if (type === 'user.message_submitted') this.promptRecorded = true
+    if (type === 'run.error' && !this.#errorIsOurs) this.#error = data.error
+    if (type !== 'assistant.message_completed' || this.#errorIsOurs) return
+    this.#reply = data.content || this.#reply
+    // The agent went on after an error, as it does for a prompt that steers it.
+    this.#error = undefined
+  }
+
+  stop(): void {
+    this.#stopped = this.broken = true
+    this.#ending.abort()
+  }
+
+  /** For a failure that Docket found and the runtime did not report. */
+  fail(error: RunError): void {
+    if (this.#errorIsOurs) return
+    this.#error = error
+    this.#errorIsOurs = this.broken = true
+    this.#ending.abort()
+  }
+
+  end(): void {
+    this.#ending.abort()
+    this.#idle.resolve()
+  }
+
+  get result(): RunResult {
+    const outcome = this.#errorIsOurs ? 'failed' : this.#stopped ? 'stopped' : this.#error ? 'failed' : 'completed'
+    return { outcome, reply: this.#reply, error: outcome === 'failed' ? this.#error : undefined }
+  }
+
+  closingEvents(): DocketEvent[] {
+    const { outcome, error } = this.result
+    const failure =
+      error && this.#errorIsOurs ? [newEvent('run.error', { error }), newEvent('session.error', { error })] : []
+    return [...failure, newEvent('run.ended', { outcome })]
+  }
+}

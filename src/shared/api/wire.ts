@@ -1,0 +1,15 @@
+import type { Delivery } from './index.ts'
+
+/** The IPC channels under the bridge. */
+export const WIRE = {
+  invoke: 'docket:invoke',
+  subscribe: 'docket:subscribe',
+  unsubscribe: 'docket:unsubscribe',
+  events: 'docket:events',
+  notice: 'docket:notice',
+} as const
+
+/** An error crosses as a value, since Electron would wrap its message in words of its own. */
+export type Reply = { value: unknown } | { error: string }
+
+export type Batch = [subscriptionId: number, delivery: Delivery][]

@@ -1,0 +1,46 @@
+import type { ActionKind } from './actions.ts'
+import type { PermissionRequest } from './api/requests.ts'
+import { defineMessages } from './i18n.ts'
+import { oneLine, revealHidden } from './text.ts'
+
+const wishes = defineMessages<Record<ActionKind, (tool: string) => string>>({
+  en: {
+    shell: () => 'wants to run a command',
+    read: () => 'wants to read',
+    search: () => 'wants to search',
+    write: () => 'wants to change files',
+    url: () => 'wants to fetch',
+    agent: () => 'wants to start a subagent',
+    mcp: () => 'wants to use an MCP tool',
+    tool: (tool) => `wants to use the tool ${tool}`,
+  },
+  zh: {
+    shell: () => '请求运行命令',
+    read: () => '请求读取',
+    search: () => '请求搜索',
+    write: () => '请求修改文件',
+    url: () => '请求访问',
+    agent: () => '请求启动子智能体',
+    mcp: () => '请求使用 MCP 工具',
+    tool: (tool) => `请求使用工具 ${tool}`,
+  },
+})
+
+const names = defineMessages({
+  en: { main: 'The agent', subagent: (name: string) => `Subagent "${name}"` },
+  zh: { main: '智能体', subagent: (name) => `子智能体“${name}”` },
+})
+
+/** A model chooses these names, so they get one short line with nothing hidden in it. */
+export const safeLabel = (label: string, limit = 60): string => revealHidden(oneLine(label, limit))
+
+/** Such as "The agent wants to run a command". */
+export function requestHeadline({ agentName, subagent, kind, toolName }: PermissionRequest): string {
+  return `${subagent ? names.subagent(safeLabel(agentName, 40)) : names.main} ${wishes[kind](safeLabel(toolName, 40))}`
+}
+
+/** All that a person must see to allow the call. The record keeps its hash. */
+export function requestBody({ target, detail }: PermissionRequest): string {
+  const shown = detail?.kind === 'diff' ? detail.text.replace(/^--- .*\n\+\+\+ .*\n/, '') : detail?.text
+  return revealHidden([target, shown?.replace(/\n$/, '')].filter(Boolean).join('\n\n'))
+}
