@@ -27,3 +27,10 @@ export function downloadElectron() {
 
 /** Chromium refuses to start its sandbox as root. */
 export const windowFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+
+export function requireElectron() {
+  const electron = findElectron() ?? downloadElectron()
+  if (electron) return electron
+  console.error('Electron could not be downloaded. Check the network, or set ELECTRON_OVERRIDE_DIST_PATH to a copy.')
+  process.exit(1)
+}

@@ -1,0 +1,2 @@
+export function requireElectron(): string
+export const windowFlags: string[]

@@ -1,0 +1,41 @@
+import { Command, CommanderError } from 'commander'
+import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
+import { VERSION } from '../version.ts'
+import { registerAuditCommands } from './audit/index.ts'
+import { registerImportCommands } from './import/index.ts'
+import { registerOpenCommands } from './open.ts'
+import { warn } from './output.ts'
+import { registerRunCommand } from './run.ts'
+import { registerSessionCommands } from './sessions.ts'
+
+// This was only for starting this process; the window and the agent's commands must not inherit it.
+delete process.env.ELECTRON_RUN_AS_NODE
+
+// On Node 20 a launcher stands in front of this process. When that is killed, so is this.
+process.channel?.unref()
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
+
+const program = new Command('docket')
+  .description('Run coding agents and keep a record that anyone can verify.')
+  .version(VERSION)
+  .showHelpAfterError('Add --help to see what this command takes.')
+  .enablePositionalOptions()
+  .exitOverride()
+
+registerOpenCommands(program)
+registerRunCommand(program)
+registerSessionCommands(program)
+registerImportCommands(program)
+registerAuditCommands(program)
+
+try {
+  await program.parseAsync(process.argv, { from: 'node' })
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2
+  } else {
+    // An error with a code comes from Docket, SQLite or the system and explains itself. Anything else is a bug.
+    warn(`docket: ${error instanceof Error && !codeOf(error) ? error.stack : messageOf(error)}`)
+    process.exitCode = error instanceof DocketError && error.code === 'usage' ? 2 : 1
+  }
+}

@@ -1,0 +1,63 @@
+import { describeCall } from '../../shared/actions.ts'
+import type { DocketEvent } from '../../shared/events/index.ts'
+import type { Reason } from '../../shared/permissions.ts'
+import { oneLine } from '../../shared/text.ts'
+import type { Session } from '../session/session.ts'
+import { inert, styled, write } from './output.ts'
+import { decisionWords } from './records.ts'
+
+/** The main agent's words go to standard output, and each call with its decision to standard error. */
+export function showProgress(session: Session): void {
+  const calls = new Map<string, { label: string; reason?: Reason }>()
+  const agents = new Map<string | undefined, string>()
+  let streamed = ''
+
+  const note = (line: string, style: 'dim' | 'red' = 'dim'): void =>
+    void process.stderr.write(`${styled(style, inert(line), process.stderr)}\n`)
+
+  function noteDecision({ type, data }: DocketEvent<'permission.granted' | 'permission.denied'>): void {
+    const call = calls.get(data.callId)
+    const verdict = type === 'permission.granted' ? 'allowed' : 'denied'
+    const words = decisionWords({
+      ...data,
+      verdict,
+      rule: data.rule ?? null,
+      reason: data.reason ?? call?.reason ?? null,
+    })
+    note(`  ${call?.label} — ${oneLine(words, 400)}`, verdict === 'allowed' ? 'dim' : 'red')
+  }
+
+  session.on('subagent.started', ({ id, data }) => agents.set(id, `[${oneLine(data.agentName, 30)}] `))
+  session.on('tool.called', ({ data, parentId }) => {
+    const { target } = describeCall(data.toolName, data.arguments, data.mcp)
+    calls.set(data.callId, {
+      label: `${agents.get(parentId) ?? ''}${oneLine(data.toolName, 40)} ${oneLine(target, 120)}`,
+    })
+  })
+  session.on('permission.requested', ({ data }) => Object.assign(calls.get(data.callId) ?? {}, { reason: data.reason }))
+  session.on('permission.granted', noteDecision)
+  session.on('permission.denied', noteDecision)
+  session.on('tool.result', ({ data }) => {
+    if (data.outcome === 'failed')
+      note(
+        `  ${calls.get(data.callId)?.label} — failed${data.exitCode ? ` with exit code ${data.exitCode}` : ''}`,
+        'red',
+      )
+    calls.delete(data.callId)
+  })
+  session.on('assistant.message_delta', ({ data, parentId }) => {
+    if (parentId) return
+    streamed += data.delta
+    write(inert(data.delta.replaceAll('\r', '')))
+  })
+  session.on('assistant.message_completed', ({ data, parentId }) => {
+    if (parentId || !data.content) return
+    write(streamed ? '\n' : `${inert(data.content)}\n`)
+    streamed = ''
+  })
+  session.on('assistant.retrying', ({ data, parentId }) => {
+    if (streamed && !parentId) write('\n')
+    if (!parentId) streamed = ''
+    note(`  The model did not answer (${oneLine(data.reason, 200)}). Attempt ${data.attempt}…`)
+  })
+}

@@ -1,0 +1,153 @@
+// How sessions and calls are printed.
+import { describeReason } from '../../shared/reasons.ts'
+import { nextStepFor } from '../../shared/run-errors.ts'
+import { oneLine } from '../../shared/text.ts'
+import type { Call, SessionEntry } from '../../shared/views.ts'
+import { inert, styled } from './output.ts'
+
+const instant = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString())
+
+/** Swedish happens to write a local time as ISO does. */
+const localTime = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' })
+
+export function sessionJson(entry: SessionEntry): object {
+  const {
+    id,
+    title,
+    source,
+    status,
+    events,
+    userPrompts,
+    toolCalls,
+    subagents,
+    tokens,
+    folder,
+    model,
+    mode,
+    decisions,
+  } = entry
+  const times = { startedAt: instant(entry.startedAt), updatedAt: instant(entry.updatedAt) }
+  return {
+    id,
+    title,
+    source,
+    status,
+    events,
+    userPrompts,
+    toolCalls,
+    subagents,
+    tokens,
+    folder,
+    model,
+    mode,
+    sandboxed: entry.sandbox?.enabled ?? null,
+    decisions,
+    ...times,
+  }
+}
+
+export const sessionLine = ({ id, updatedAt, status, source, toolCalls, title }: SessionEntry): string =>
+  inert(
+    [
+      id,
+      localTime.format(updatedAt),
+      status.padEnd(11),
+      source.padEnd(7),
+      `${toolCalls} calls`.padStart(11),
+      title,
+    ].join('  '),
+  )
+
+export function sessionDetails(entry: SessionEntry): string {
+  const { tokens, decisions, error, sandbox } = entry
+  const fields = {
+    Session: entry.id,
+    Title: entry.title,
+    Status: entry.status,
+    Error: error && `${error.message} ${nextStepFor(error)}`,
+    Source: entry.source,
+    Folder: entry.folder,
+    Model: entry.model,
+    Mode: entry.mode && `${entry.mode}, ${sandbox?.enabled ? 'sandboxed' : 'not sandboxed'}`,
+    Started: localTime.format(entry.startedAt),
+    Events: entry.events,
+    Prompts: entry.userPrompts,
+    Calls: [
+      entry.toolCalls,
+      ...Object.entries(decisions).flatMap(([name, count]) =>
+        count ? `${count} ${name === 'none' ? 'with no decision' : name.replaceAll('-', ' ')}` : [],
+      ),
+    ].join(', '),
+    Subagents: entry.subagents,
+    Tokens: `${tokens.input ?? 'unknown'} in, ${tokens.output ?? 'unknown'} out`,
+  }
+  return inert(
+    Object.entries(fields)
+      .flatMap(([name, value]) => (value === null ? [] : `${name.padEnd(11)}${value}`))
+      .join('\n'),
+  )
+}
+
+export function callJson(call: Call): object {
+  const {
+    callId,
+    sourceCallId,
+    toolName,
+    target,
+    spawnedBy,
+    outcome,
+    verdict,
+    by,
+    rule,
+    reason,
+    waitedMs,
+    exitCode,
+    seq,
+  } = call
+  const decision = { verdict, by, rule }
+  return {
+    callId,
+    sourceCallId,
+    toolName,
+    target,
+    spawnedBy,
+    outcome,
+    decision,
+    reason,
+    waitedMs,
+    exitCode,
+    agent: call.agentName,
+    seq,
+    calledAt: instant(call.calledAt),
+    endedAt: instant(call.endedAt),
+  }
+}
+
+export function decisionWords({
+  verdict,
+  by,
+  rule,
+  reason,
+  waitedMs,
+}: Pick<Call, 'verdict' | 'by' | 'rule' | 'reason' | 'waitedMs'>): string {
+  const who = {
+    user: ' by you',
+    rule: ` by rule ${rule}`,
+    unattended: ', unattended',
+    system: ' by the system',
+    '': '',
+  }[by ?? '']
+  const remembered = by === 'user' && rule ? `, remembered as ${rule}` : ''
+  const waited = waitedMs ? ` after ${(waitedMs / 1000).toFixed(1)} s` : ''
+  return verdict === 'none'
+    ? 'no decision'
+    : `${verdict}${who}${waited}${remembered}${reason ? ` (${describeReason(reason)})` : ''}`
+}
+
+export function callLine(call: Call): string {
+  const agent = call.agentId ? `[${oneLine(call.agentName, 30)}] ` : ''
+  const what = inert(
+    `${String(call.seq).padStart(6)}  ${call.outcome.padEnd(9)}  ${agent}${oneLine(call.toolName, 40)} ${oneLine(call.target, 120)}`,
+  )
+  return `${what}  ${styled(call.verdict === 'denied' ? 'red' : 'dim', inert(`— ${oneLine(decisionWords(call), 400)}`))}`
+}

@@ -1,0 +1,63 @@
+import type { Command } from 'commander'
+import { LAST_SEQ } from '../store/keys.ts'
+import { listSessions, readSession, resolveSessionId } from '../store/sessions.ts'
+import { readCalls, wholeTarget } from '../store/views.ts'
+import { withDatabase } from './database.ts'
+import { jsonLine, print, printAll, warn } from './output.ts'
+import { callJson, callLine, sessionDetails, sessionJson, sessionLine } from './records.ts'
+
+const BATCH = 500
+
+const list = ({ json }: { json?: boolean }): Promise<void> =>
+  withDatabase(async (db) => {
+    let page = listSessions(db, { limit: BATCH })
+    if (page.length === 0 && !json)
+      warn('No sessions yet. Start one with "docket run", or bring in logs with "docket import".')
+    while (
+      page.length > 0 &&
+      (await printAll(page.map((entry) => (json ? jsonLine(sessionJson(entry)) : sessionLine(entry)))))
+    ) {
+      page = listSessions(db, { limit: BATCH, below: page.at(-1) })
+    }
+  })
+
+const show = (id: string, { json }: { json?: boolean }): Promise<void> =>
+  withDatabase((db) => {
+    const entry = readSession(db, resolveSessionId(db, id))
+    print(json ? jsonLine(sessionJson(entry)) : sessionDetails(entry))
+  })
+
+const calls = (id: string, { json }: { json?: boolean }): Promise<void> =>
+  withDatabase(async (db) => {
+    const sessionId = resolveSessionId(db, id)
+    for (let seq = 1; seq < LAST_SEQ;) {
+      const { items, hasAfter } = readCalls(db, { sessionId, seq, before: 0, after: BATCH })
+      const lines = items.map((call) =>
+        json ? jsonLine(callJson({ ...call, target: wholeTarget(db, sessionId, call) })) : callLine(call),
+      )
+      if (!(await printAll(lines)) || !hasAfter) return
+      seq = (items.at(-1)?.seq ?? LAST_SEQ) + 1
+    }
+  })
+
+export function registerSessionCommands(program: Command): void {
+  const json = ['--json', 'print one JSON object per line'] as const
+  const id = ['<id>', "a session's id, or a unique start of it"] as const
+  program
+    .command('list')
+    .description('list sessions, newest first')
+    .option(...json)
+    .action(list)
+  program
+    .command('show')
+    .description("show a session's totals")
+    .argument(...id)
+    .option(...json)
+    .action(show)
+  program
+    .command('calls')
+    .description("list a session's tool calls, and who decided each")
+    .argument(...id)
+    .option(...json)
+    .action(calls)
+}
