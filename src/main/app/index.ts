@@ -1,0 +1,86 @@
+import { app, dialog } from 'electron'
+import { messageOf } from '../../shared/errors.ts'
+import { dataFolder, privateFolder } from '../paths.ts'
+import { Core } from '../session/core.ts'
+import { readSettings } from '../settings.ts'
+import { registerAudit } from './audit/index.ts'
+import { watchRecords } from './changes.ts'
+import type { Desk } from './desk.ts'
+import { Dialogs } from './dialogs.ts'
+import { registerImport } from './import/index.ts'
+import { serveRequests } from './ipc.ts'
+import { Jobs } from './jobs.ts'
+import { LiveSessions } from './live-sessions.ts'
+import { text } from './messages.ts'
+import { Page } from './page.ts'
+import { registerPermissions } from './permissions/index.ts'
+import { RequestQueue } from './permissions/request-queue.ts'
+import { registerQuitting } from './quitting.ts'
+import { registerSessions } from './sessions.ts'
+import { applyPreferences, registerSettings } from './settings.ts'
+import { registerSubscriptions } from './subscriptions.ts'
+import { registerViews } from './views.ts'
+import { bringForward, createWindow } from './window.ts'
+
+const FEATURES = [
+  registerViews,
+  registerSubscriptions,
+  registerSessions,
+  registerPermissions,
+  registerSettings,
+  registerAudit,
+  registerImport,
+]
+
+const sessionIn = (argv: string[]): string | undefined =>
+  argv.find((arg) => arg.startsWith('--session='))?.slice('--session='.length)
+
+async function start(): Promise<void> {
+  const core = new Core()
+  const recordListeners: ((sessionIds: string[]) => void)[] = []
+  // The store opens on its own thread while Chromium starts.
+  const quitTasks: (() => unknown)[] = [
+    watchRecords(core, (sessionIds) => recordListeners.forEach((listener) => listener(sessionIds))),
+  ]
+  await app.whenReady()
+  applyPreferences(readSettings())
+
+  const page = new Page(createWindow(sessionIn(process.argv)))
+  const dialogs = new Dialogs(page.window)
+  const requests = new RequestQueue(core, page, dialogs)
+  const desk: Desk = {
+    core,
+    page,
+    dialogs,
+    requests,
+    jobs: new Jobs(page),
+    sessions: new LiveSessions(core, (request, signal) => requests.ask(request, signal)),
+    onRecorded: (listener) => void recordListeners.push(listener),
+    onQuit: (task) => void quitTasks.push(task),
+  }
+  desk.onRecorded((sessionIds) => page.notify({ type: 'recorded', sessionIds }))
+  for (const register of FEATURES) register(desk)
+  registerQuitting(desk, quitTasks)
+  serveRequests()
+
+  app.on('second-instance', (_event, argv) => {
+    const sessionId = sessionIn(argv)
+    if (sessionId) page.notify({ type: 'navigate', sessionId })
+    bringForward(page.window)
+  })
+}
+
+function fail(error: unknown): void {
+  console.error(error)
+  dialog.showErrorBox(text.cannotStart, messageOf(error))
+  app.exit(1)
+}
+
+try {
+  // Chromium's own files move with the data folder, and so does the lock that keeps to one window.
+  app.setPath('userData', privateFolder(dataFolder(), 'window'))
+  if (app.requestSingleInstanceLock()) start().catch(fail)
+  else app.quit()
+} catch (error) {
+  fail(error)
+}

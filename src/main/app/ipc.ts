@@ -1,0 +1,46 @@
+import { ipcMain, type IpcMainInvokeEvent } from 'electron'
+import { z } from 'zod'
+import { type ChannelName, channels, type InputOf, type OutputOf } from '../../shared/api/index.ts'
+import { type Reply, WIRE } from '../../shared/api/wire.ts'
+import { DocketError, messageOf } from '../../shared/errors.ts'
+import { text } from './messages.ts'
+import { PAGE_URL } from './window.ts'
+
+type Handler<Name extends ChannelName> = (input: InputOf<Name>) => OutputOf<Name> | Promise<OutputOf<Name>>
+
+const handlers = new Map<unknown, (input: never) => unknown>()
+
+export function checked<Value>(name: string, schema: z.ZodType<Value>, input: unknown): Value {
+  const { data, error } = schema.safeParse(input)
+  if (error) throw new DocketError('malformed', text.malformed(name, z.prettifyError(error)))
+  return data
+}
+
+const isOwnPage = ({ sender, senderFrame }: IpcMainInvokeEvent): boolean =>
+  senderFrame === sender.mainFrame && senderFrame.url.split('#')[0] === PAGE_URL
+
+/** Answers one wire, for Docket's own page only. */
+export function listen(wire: string, answer: (...args: unknown[]) => unknown): void {
+  ipcMain.handle(wire, async (event, ...args: unknown[]): Promise<Reply> => {
+    try {
+      if (!isOwnPage(event)) throw new DocketError('stranger', text.stranger)
+      return { value: await answer(...args) }
+    } catch (error) {
+      if (!(error instanceof DocketError)) console.error(error)
+      return { error: messageOf(error) }
+    }
+  })
+}
+
+/** Answers one of the page's requests. The input has been checked against the channel's shape. */
+export function handle<Name extends ChannelName>(name: Name, handler: Handler<Name>): void {
+  handlers.set(name, handler)
+}
+
+export function serveRequests(): void {
+  listen(WIRE.invoke, (name, input) => {
+    const handler = handlers.get(name)
+    if (!handler) throw new DocketError('malformed', text.malformed(String(name), text.unknownChannel))
+    return handler(checked<unknown>(String(name), channels[name as ChannelName].input, input) as never)
+  })
+}

@@ -1,0 +1,9 @@
+import type { Desk } from '../desk.ts'
+import { handle } from '../ipc.ts'
+
+export function registerPermissions({ requests, dialogs }: Desk): void {
+  handle('requests.list', () => requests.list())
+  handle('requests.open', ({ requestId, reviewed }) => requests.open(requestId, reviewed))
+  handle('requests.deny', ({ requestId, ...answer }) => requests.deny(requestId, answer))
+  handle('requests.typing', () => dialogs.noteTyping())
+}

@@ -1,0 +1,40 @@
+import { defineMessages } from '../../../shared/i18n.ts'
+
+export const text = defineMessages({
+  en: {
+    title: (session: string) => `Permission: ${session}`,
+    session: (title: string) => `Task: ${title}`,
+    why: (reason: string) => `Why you are asked: ${reason}`,
+    remembers: (rules: string) => `Remembering adds the rule ${rules}`,
+    reviewed: (lines: number, digest: string) =>
+      `This is too long for a dialog. You are allowing all of what the window shows: ${lines} ${lines === 1 ? 'line' : 'lines'}, SHA-256 ${digest}…`,
+    deny: 'Deny',
+    allowOnce: 'Allow once',
+    allowSession: 'Remember for task',
+    allowProject: 'Remember for project',
+    later: 'Later',
+    stop: 'Stop',
+    allowEdits: 'Also allow edits in the folder for the rest of this task',
+    gone: 'That request has ended.',
+    reviewFirst: 'This request is too long for a dialog. Review it in the window first.',
+    needsYou: 'Docket needs you',
+  },
+  zh: {
+    title: (session) => `权限请求：${session}`,
+    session: (title) => `任务：${title}`,
+    why: (reason) => `询问原因：${reason}`,
+    remembers: (rules) => `选择“记住”会添加规则 ${rules}`,
+    reviewed: (lines, digest) =>
+      `内容太长，对话框显示不下。你将允许窗口中显示的全部内容：共 ${lines} 行，SHA-256 ${digest}…`,
+    deny: '拒绝',
+    allowOnce: '允许一次',
+    allowSession: '在此任务中记住',
+    allowProject: '在此项目中记住',
+    later: '稍后',
+    stop: '停止',
+    allowEdits: '同时允许此任务此后编辑该文件夹中的文件',
+    gone: '该请求已结束。',
+    reviewFirst: '此请求太长，对话框显示不下。请先在窗口中查看。',
+    needsYou: 'Docket 需要你处理',
+  },
+})

@@ -1,0 +1,72 @@
+// What the native permission dialog says, and what its buttons mean.
+import { hash } from 'node:crypto'
+import type { MessageBoxOptions, MessageBoxReturnValue } from 'electron'
+import type { PermissionRequest } from '../../../shared/api/requests.ts'
+import { describeReason } from '../../../shared/reasons.ts'
+import { requestBody, requestHeadline, safeLabel } from '../../../shared/request-text.ts'
+import { revealHidden } from '../../../shared/text.ts'
+import type { SessionEntry } from '../../../shared/views.ts'
+import type { Answer } from '../../session/asking.ts'
+import { text } from './messages.ts'
+
+// Room on a screen 600 pixels high, beside the dialog's other lines.
+const COLUMNS = 70
+const BODY_LINES = 14
+const RULE_LINES = 3
+
+/** Wide scripts and tabs take more room than their length says. */
+const widthOf = (line: string): number => line.replace(/[^\0-\u10ff]/g, '..').replaceAll('\t', '        ').length
+
+export function fits(body: string, lines: number): boolean {
+  if (body.length > lines * COLUMNS) return false
+  // A run with no space in it does not wrap: it pushes the dialog off the screen.
+  if (body.split(/\s/).some((word) => widthOf(word) > 100)) return false
+  return body.split('\n').reduce((sum, line) => sum + Math.max(1, Math.ceil(widthOf(line) / COLUMNS)), 0) <= lines
+}
+
+export const fitsDialog = (request: PermissionRequest): boolean => fits(requestBody(request), BODY_LINES)
+
+export interface RequestDialog {
+  options: MessageBoxOptions
+  /** Undefined for "Later". */
+  answerFor(result: MessageBoxReturnValue): Answer | undefined
+}
+
+export function requestDialog(request: PermissionRequest, session: SessionEntry): RequestDialog {
+  const shown = requestBody(request)
+  const body = fits(shown, BODY_LINES)
+    ? shown
+    : `${safeLabel(request.target, COLUMNS)}\n\n${text.reviewed(shown.split('\n').length, hash('sha256', shown).slice(0, 12))}`
+  // A rule is offered only if it can be spelt out.
+  const rules = revealHidden(request.suggestions.join(', '))
+  const remembers = rules !== '' && fits(rules, RULE_LINES)
+  const remembering: [string, Answer][] = [
+    [text.allowSession, { allow: true, remember: 'session' }],
+    [text.allowProject, { allow: true, remember: 'project' }],
+  ]
+  const buttons: [string, Answer | undefined][] = [
+    [text.deny, { allow: false }],
+    [text.allowOnce, { allow: true }],
+    ...(remembers ? remembering : []),
+    [text.later, undefined],
+    [text.stop, { allow: false, stop: true }],
+  ]
+  const notes = [
+    text.session(safeLabel(session.title)),
+    text.why(safeLabel(describeReason(request.reason), 2 * COLUMNS)),
+    remembers && text.remembers(rules),
+  ]
+  return {
+    options: {
+      title: text.title(safeLabel(session.title)),
+      message: requestHeadline(request),
+      detail: `${body}\n\n${notes.filter(Boolean).join('\n')}`,
+      buttons: buttons.map(([label]) => label),
+      checkboxLabel: request.kind === 'write' && session.mode === 'ask' ? text.allowEdits : undefined,
+    },
+    answerFor({ response, checkboxChecked }) {
+      const answer = buttons[response]?.[1]
+      return answer && { ...answer, allowEdits: answer.allow && checkboxChecked, via: 'dialog', shown }
+    },
+  }
+}

@@ -1,0 +1,153 @@
+import { app, Notification, powerMonitor } from 'electron'
+import type { PermissionRequest, WaitingRequest } from '../../../shared/api/requests.ts'
+import { DocketError } from '../../../shared/errors.ts'
+import { requestHeadline } from '../../../shared/request-text.ts'
+import type { Answer } from '../../session/asking.ts'
+import type { Core } from '../../session/core.ts'
+import type { Dialogs } from '../dialogs.ts'
+import type { Page } from '../page.ts'
+import { bringForward } from '../window.ts'
+import { text } from './messages.ts'
+import { fitsDialog, requestDialog } from './request-dialog.ts'
+
+interface Waiting {
+  request: WaitingRequest
+  settle(answer: Answer): void
+  /** The person chose "Later", so it no longer opens by itself. */
+  putOff?: boolean
+  notification?: Notification
+}
+
+/** With the window in the background, a dialog would take the keyboard from another app, unless nobody is using it. */
+const AWAY_SECONDS = 10
+const RECHECK_MS = 1000
+
+/** The requests of all sessions that wait for a person, and the one dialog that puts them. */
+export class RequestQueue {
+  readonly #core: Core
+  readonly #page: Page
+  readonly #dialogs: Dialogs
+  readonly #waiting = new Map<string, Waiting>()
+  #inView: string | null = null
+  #showing?: { waiting: Waiting; close: AbortController }
+  #recheck?: NodeJS.Timeout
+
+  constructor(core: Core, page: Page, dialogs: Dialogs) {
+    this.#core = core
+    this.#page = page
+    this.#dialogs = dialogs
+    page.window.on('focus', () => {
+      page.window.flashFrame(false)
+      void this.#showNext()
+    })
+  }
+
+  list(): WaitingRequest[] {
+    return Array.from(this.#waiting.values(), ({ request }) => request)
+  }
+
+  ask(request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
+    return new Promise((resolve) => {
+      const waiting: Waiting = {
+        request: { ...request, fitsDialog: fitsDialog(request) },
+        settle: (answer) => {
+          if (!this.#waiting.delete(request.id)) return
+          if (this.#showing?.waiting === waiting) this.#showing.close.abort()
+          waiting.notification?.close()
+          resolve(answer)
+          this.#changed()
+        },
+      }
+      this.#waiting.set(request.id, waiting)
+      signal.addEventListener('abort', () => waiting.settle({ allow: false }), { once: true })
+      this.#callAttention(waiting)
+      this.#changed()
+    })
+  }
+
+  view(sessionId: string | null): void {
+    this.#inView = sessionId
+    void this.#showNext()
+  }
+
+  /** Shows this request's dialog now, in place of any other. */
+  async open(requestId: string, reviewed = false): Promise<void> {
+    const waiting = this.#find(requestId)
+    if (!waiting.request.fitsDialog && !reviewed) throw new DocketError('review-first', text.reviewFirst)
+    await this.#show(waiting)
+  }
+
+  deny(requestId: string, { feedback, stop }: Pick<Answer, 'feedback' | 'stop'>): void {
+    this.#find(requestId).settle({ allow: false, via: 'window', feedback: feedback?.trim() || undefined, stop })
+  }
+
+  /** Clears the way for a dialog of another kind. The requests stay in "Needs you". */
+  putOff(): void {
+    for (const waiting of this.#waiting.values()) waiting.putOff = true
+    this.#showing?.close.abort()
+  }
+
+  #find(requestId: string): Waiting {
+    const waiting = this.#waiting.get(requestId)
+    if (!waiting) throw new DocketError('request-ended', text.gone)
+    return waiting
+  }
+
+  #changed(): void {
+    app.setBadgeCount(this.#waiting.size)
+    this.#page.changed('requests')
+    void this.#showNext()
+  }
+
+  #callAttention(waiting: Waiting): void {
+    const { window } = this.#page
+    if (window.isDestroyed() || window.isFocused() || this.#showing) return
+    window.flashFrame(true)
+    if (!Notification.isSupported()) return
+    // The command stays out of it: notifications show on a locked screen, and some desktops read markup in them.
+    waiting.notification = new Notification({
+      title: text.needsYou,
+      body: requestHeadline(waiting.request).replace(/[<>&]/g, ' '),
+    })
+    waiting.notification.on('click', () => {
+      this.#page.notify({ type: 'navigate', sessionId: waiting.request.sessionId })
+      bringForward(window)
+    })
+    waiting.notification.show()
+  }
+
+  async #showNext(): Promise<void> {
+    await this.#dialogs.pauseInTyping()
+    const { window } = this.#page
+    const next = this.#waiting
+      .values()
+      .find(({ request, putOff }) => request.sessionId === this.#inView && request.fitsDialog && !putOff)
+    if (!next || this.#showing || window.isDestroyed() || !window.isVisible() || window.isMinimized()) return
+    if (window.isFocused() || powerMonitor.getSystemIdleTime() >= AWAY_SECONDS)
+      return this.#show(next).catch(console.error)
+    clearTimeout(this.#recheck)
+    this.#recheck = setTimeout(() => void this.#showNext(), RECHECK_MS)
+  }
+
+  async #show(waiting: Waiting): Promise<void> {
+    this.#showing?.close.abort()
+    const showing = (this.#showing = { waiting, close: new AbortController() })
+    const { signal } = showing.close
+    try {
+      const dialog = requestDialog(waiting.request, await this.#core.store.read.readSession(waiting.request.sessionId))
+      const answer = dialog.answerFor(await this.#dialogs.show({ ...dialog.options, signal }))
+      // A dialog that Docket closed reports its default button, which nobody pressed.
+      if (signal.aborted) return
+      if (answer) waiting.settle(answer)
+      else
+        for (const other of this.#waiting.values())
+          other.putOff ||= other.request.sessionId === waiting.request.sessionId
+    } catch (error) {
+      waiting.putOff = true
+      throw error
+    } finally {
+      if (this.#showing === showing) this.#showing = undefined
+      void this.#showNext()
+    }
+  }
+}
