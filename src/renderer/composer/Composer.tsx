@@ -11,6 +11,11 @@ import { toast } from '../ui/toast.ts'
 import { messages } from './messages.ts'
 import { modeOptions } from './modes.ts'
 
+/** The focus is taken only when nothing has it, as when a task has just been started. */
+function focusIfFree(box: HTMLTextAreaElement | null): void {
+  if (document.activeElement === document.body) box?.focus()
+}
+
 export function Composer({ session }: { session: SessionEntry }): ReactNode {
   const sessionId = session.id
   const draft = useDraft(sessionId)
@@ -37,6 +42,7 @@ export function Composer({ session }: { session: SessionEntry }): ReactNode {
       <ErrorBanner error={sending.error} />
       <div className="rounded-xl border border-line has-[textarea:focus]:border-accent">
         <textarea
+          ref={focusIfFree}
           aria-label={messages.prompt}
           placeholder={busy ? messages.whileBusy : messages.whileIdle}
           value={draft.text}

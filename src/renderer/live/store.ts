@@ -7,13 +7,15 @@ import { type Live, quiet, reduceLive } from './reduce.ts'
 export const useLive = create<Live>(() => quiet(0, 0))
 
 export function useLiveSession(session: SessionSummary): void {
-  const [{ id: sessionId, events: afterSeq, updatedAt }] = useState(session)
+  const [{ id: sessionId, events: afterSeq, updatedAt, status }] = useState(session)
   useLayoutEffect(() => {
     useLive.setState(quiet(afterSeq, updatedAt), true)
+    // Nothing streams in an imported log, and its events would all cross over while it is read in.
+    if (status === 'imported') return undefined
     return window.docket.on(
       '*',
       (event, _, seq) => useLive.setState((live) => reduceLive(live, event, seq, Date.now()), true),
       { sessionId, afterSeq },
     )
-  }, [sessionId, afterSeq, updatedAt])
+  }, [sessionId, afterSeq, updatedAt, status])
 }
