@@ -6,7 +6,10 @@ import { extraOf } from './raw-event.ts'
 
 const REFUSAL_CODES = ['denied', 'rejected']
 
-export const isRefusal = (data: Fields): boolean => REFUSAL_CODES.includes(String(asFields(data.error).code))
+/** A value against the schema is kept as text. */
+const asJson = (value: unknown): string => (value === undefined || value === null ? '' : JSON.stringify(value))
+
+export const isRefusal = (data: Fields): boolean => REFUSAL_CODES.includes(asText(asFields(data.error).code) ?? '')
 
 /** A subagent's brief and the runtime's own nudges also arrive as user messages. */
 export function isFromPerson(data: Fields): boolean {
@@ -16,7 +19,11 @@ export function isFromPerson(data: Fields): boolean {
 
 export function promptOf(data: Fields): EventData<'user.message_submitted'> {
   const delivery = data.delivery === 'queued' || data.delivery === 'steering' ? data.delivery : undefined
-  return { content: asText(data.content) ?? '', delivery, extra: extraOf(data, ['content', 'delivery']) }
+  return {
+    content: asText(data.content) ?? asJson(data.content),
+    delivery,
+    extra: extraOf(data, ['content', 'delivery']),
+  }
 }
 
 /** Each request comes again as a call, and encrypted reasoning can be read by its provider alone. */
@@ -25,7 +32,7 @@ const MESSAGE_FIELDS = ['messageId', 'content', 'reasoningText', 'toolRequests',
 export function messageOf(data: Fields, fallbackId: string): EventData<'assistant.message_completed'> {
   return {
     messageId: asText(data.messageId) ?? fallbackId,
-    content: asText(data.content) ?? '',
+    content: asText(data.content) ?? asJson(data.content),
     reasoning: asText(data.reasoningText) || undefined,
     extra: extraOf(data, MESSAGE_FIELDS),
   }
@@ -46,7 +53,8 @@ export function callOf(data: Fields, callId: string): EventData<'tool.called'> {
 function outcomeOf(data: Fields, exitCode: number | undefined): EventData<'tool.result'>['outcome'] {
   if (isRefusal(data)) return 'denied'
   if (asFields(data.error).code === 'interrupted') return 'unknown'
-  return data.success === false || (exitCode ?? 0) !== 0 ? 'failed' : 'succeeded'
+  const failed = data.success === false || (data.success !== true && Boolean(data.error))
+  return failed || (exitCode ?? 0) !== 0 ? 'failed' : 'succeeded'
 }
 
 /** Older runtimes give the exit code only in the text. */
@@ -56,7 +64,12 @@ const exitCodeIn = (result: string): number | undefined =>
 export function resultOf(data: Fields, { called, output }: OpenCall): EventData<'tool.result'> {
   const { callId, toolName } = called.data
   const fields = asFields(data.result)
-  const result = asText(fields.content) ?? asText(data.result) ?? asText(asFields(data.error).message) ?? ''
+  const result =
+    asText(fields.content) ??
+    asText(data.result) ??
+    asText(asFields(data.error).message) ??
+    asText(data.error) ??
+    asJson(data.result)
   const exitCode =
     asNumber(asFields(data.shellExecution).exitCode) ??
     (/bash|powershell/.test(toolName) ? exitCodeIn(result) : undefined)

@@ -1,5 +1,7 @@
+import { hash } from 'node:crypto'
 import type { DocketEvent, EventData, EventType } from '../../shared/events/index.ts'
 import { asFields, asText } from '../../shared/json.ts'
+import { maskText } from '../secrets/mask.ts'
 import { type OpenCall, OpenCalls } from './open-calls.ts'
 import { callOf, errorOf, isFromPerson, isRefusal, messageOf, promptOf, resultOf } from './payloads.ts'
 import { extraOf, type RawEvent } from './raw-event.ts'
@@ -11,16 +13,26 @@ interface Subagent {
   callId?: string
 }
 
+/** What a translator has learnt of a session's agents. It holds no text, so an import can store it and go on later. */
+export interface Lineage {
+  subagents: Map<string, Subagent>
+  /** Older logs tie a subagent's events to it only by the call that started it. */
+  subagentsByCall: Map<string, Subagent>
+  /** The hash of each agent's latest system prompt. */
+  systemPrompts: Map<string | undefined, string>
+}
+
 /**
  * Turns the runtime's lasting events into Docket's, in the ways that a live session and a log have in common.
  * An event keeps its id, so translating the same source twice gives the same events.
  */
 export class Translator {
   readonly openCalls = new OpenCalls()
-  readonly #subagents = new Map<string, Subagent>()
-  /** Older logs tie a subagent's events to it only by the call that started it. */
-  readonly #subagentsByCall = new Map<string, Subagent>()
-  readonly #systemPrompts = new Map<string | undefined, unknown>()
+  readonly lineage: Lineage
+
+  constructor(lineage: Lineage = { subagents: new Map(), subagentsByCall: new Map(), systemPrompts: new Map() }) {
+    this.lineage = lineage
+  }
 
   translate(raw: RawEvent): DocketEvent[] {
     const { data } = raw
@@ -55,14 +67,14 @@ export class Translator {
   }
 
   /** Hears of a call just before its result, and may put events ahead of that. */
-  protected beforeResult(_call: OpenCall, _result: EventData<'tool.result'>): DocketEvent[] {
+  protected beforeResult(_call: OpenCall, _result: EventData<'tool.result'>, _raw: RawEvent): DocketEvent[] {
     return []
   }
 
   protected parentOf({ agentId, data }: RawEvent): string | undefined {
     const subagent = agentId
-      ? this.#subagents.get(agentId)
-      : this.#subagentsByCall.get(asText(data.parentToolCallId) ?? '')
+      ? this.lineage.subagents.get(agentId)
+      : this.lineage.subagentsByCall.get(asText(data.parentToolCallId) ?? '')
     return subagent?.startedId ?? agentId
   }
 
@@ -110,7 +122,7 @@ export class Translator {
     this.openCalls.remove(call)
     const result = resultOf(raw.data, call)
     const completed = { ...this.event(raw, 'tool.result', result), parentId: call.called.parentId }
-    return [...(known ? [] : [call.called]), ...this.beforeResult(call, result), completed]
+    return [...(known ? [] : [call.called]), ...this.beforeResult(call, result, raw), completed]
   }
 
   #startSubagent(raw: RawEvent): DocketEvent {
@@ -123,7 +135,7 @@ export class Translator {
       (open) => asFields(open.called.data.arguments).name === data.agentDisplayName,
     )
     if (call) call.spawned = true
-    const agentName = asText(data.agentDisplayName) ?? asText(data.agentName) ?? 'subagent'
+    const agentName = maskText(asText(data.agentDisplayName) ?? asText(data.agentName) ?? 'subagent')
     const subagent = { startedId: raw.id, agentName, callId: call?.called.data.callId }
     const started = this.event(raw, 'subagent.started', {
       agentName,
@@ -132,15 +144,16 @@ export class Translator {
       brief: asText(asFields(call?.called.data.arguments).prompt),
       extra: extraOf(data, ['agentDisplayName', 'agentName', 'agentType']),
     })
-    started.parentId = this.#subagents.get(parentAgentId ?? '')?.startedId ?? call?.called.parentId
-    if (raw.agentId) this.#subagents.set(raw.agentId, subagent)
-    if (sourceCallId) this.#subagentsByCall.set(sourceCallId, subagent)
+    started.parentId = this.lineage.subagents.get(parentAgentId ?? '')?.startedId ?? call?.called.parentId
+    if (raw.agentId) this.lineage.subagents.set(raw.agentId, subagent)
+    if (sourceCallId) this.lineage.subagentsByCall.set(sourceCallId, subagent)
     return started
   }
 
   #endSubagent(raw: RawEvent): DocketEvent[] {
     const { data } = raw
-    const subagent = this.#subagents.get(raw.agentId ?? '') ?? this.#subagentsByCall.get(asText(data.toolCallId) ?? '')
+    const subagent =
+      this.lineage.subagents.get(raw.agentId ?? '') ?? this.lineage.subagentsByCall.get(asText(data.toolCallId) ?? '')
     if (!subagent) return this.keep(raw)
     const ended = this.event(raw, 'subagent.completed', {
       agentName: subagent.agentName,
@@ -154,8 +167,9 @@ export class Translator {
 
   /** The runtime repeats its system prompt with every message, and again in blocks. */
   #keepSystemPrompt(raw: RawEvent): DocketEvent[] {
-    if (this.#systemPrompts.get(raw.agentId) === raw.data.content) return []
-    this.#systemPrompts.set(raw.agentId, raw.data.content)
+    const prompt = hash('sha256', JSON.stringify(raw.data.content ?? raw.data), 'base64')
+    if (this.lineage.systemPrompts.get(raw.agentId) === prompt) return []
+    this.lineage.systemPrompts.set(raw.agentId, prompt)
     return this.keep({ ...raw, data: extraOf(raw.data, ['contentBlocks']) ?? {} })
   }
 }
