@@ -1,3 +1,57 @@
+import { dialog } from 'electron'
+import type { Source } from '../../../shared/events/index.ts'
+import { Importer } from '../../import/importer.ts'
+import { readSettings, updateSettings } from '../../settings.ts'
 import type { Desk } from '../desk.ts'
+import { handle } from '../ipc.ts'
+import { text } from './messages.ts'
+import { ImportRuns } from './runs.ts'
+import { registerSearch } from './search.ts'
+import { HistoryWatch } from './watch.ts'
 
-export function registerImport(_desk: Desk): void {}
+export function registerImport(desk: Desk): void {
+  const { core, page } = desk
+  const importer = new Importer(core.store.home)
+  const runs = new ImportRuns(desk, importer)
+  const watch = new HistoryWatch(importer, () => page.changed('histories'))
+  const importHistories = async (sources?: Source[]): Promise<void> =>
+    void runs.start(await importer.historyFolders(sources), 'histories')
+
+  handle('histories.list', async () => ({
+    histories: await importer.findHistories(),
+    watching: watch.isOn,
+    watchProblem: watch.problem,
+  }))
+  handle('histories.import', ({ sources }) => importHistories(sources))
+  handle('histories.watch', async ({ on }) => {
+    updateSettings({ watchHistories: on })
+    watch.turn(on)
+    page.changed('histories')
+    // The first round may be long, so it is shown and can be cancelled.
+    if (on) await importHistories()
+  })
+  handle('import.paths', ({ paths }) => runs.start(paths, 'named'))
+  handle('import.choose', async ({ kind }) => {
+    const filters = [
+      { name: text.logs, extensions: ['jsonl', 'zst', 'ndjson'] },
+      { name: text.allFiles, extensions: ['*'] },
+    ]
+    const { filePaths } = await dialog.showOpenDialog(page.window, {
+      title: kind === 'files' ? text.chooseFiles : text.chooseFolder,
+      buttonLabel: text.import,
+      filters: kind === 'files' ? filters : undefined,
+      // Agents keep their logs in hidden folders.
+      properties: [kind === 'files' ? 'openFile' : 'openDirectory', 'multiSelections', 'showHiddenFiles'],
+    })
+    return filePaths.length > 0 ? runs.start(filePaths, 'named') : null
+  })
+  handle('import.status', () => runs.status())
+  handle('import.cancel', () => runs.cancel())
+
+  if (readSettings().watchHistories === true) watch.turn(true)
+  desk.onQuit(() => {
+    watch.turn(false)
+    return importer.close()
+  })
+  registerSearch(desk)
+}

@@ -1,3 +1,49 @@
-import type { Command } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { SEARCH_KINDS, SOURCES } from '../../../shared/search.ts'
+import type { ImportOptions } from './import.ts'
+import type { SearchOptions } from './search.ts'
 
-export function registerImportCommands(_program: Command): void {}
+function count(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 up.')
+  return Number(value)
+}
+
+function date(value: string): number {
+  // A bare date would be read as UTC.
+  const time = /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value.length === 10 ? `${value}T00:00` : value) : Number.NaN
+  if (Number.isNaN(time)) throw new InvalidArgumentError('Give a date such as 2026-05-31.')
+  return time
+}
+
+function repeatable(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, `${description}; may be repeated`)
+    .choices(choices)
+    .argParser((value, earlier?: string[]) => {
+      if (!choices.includes(value)) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`)
+      return [...(earlier ?? []), value]
+    })
+}
+
+export function registerImportCommands(program: Command): void {
+  program
+    .command('import')
+    .description('import the logs of Copilot CLI, Claude Code and Codex')
+    .argument('[path...]', 'files or folders; the format is told from the content')
+    .option('--all', "import each agent's own history on this computer")
+    .option('--watch', 'keep following the logs until interrupted')
+    .option('--json', 'print one JSON object per session')
+    .action(async (paths: string[], options: ImportOptions) => (await import('./import.ts')).importLogs(paths, options))
+  program
+    .command('search')
+    .description('search prompts, replies, commands, paths and output')
+    .argument('[query...]', 'words that must all be in one event; "quotes" keep words together')
+    .option('--session <id>', 'only this session')
+    .addOption(repeatable('--in <kind>', 'only this part of the record', SEARCH_KINDS))
+    .addOption(repeatable('--source <source>', 'only sessions from this source', SOURCES))
+    .option('--folder <folder>', 'only sessions that ran in this folder')
+    .option('--since <date>', 'only sessions that were active since this date', date)
+    .option('--limit <count>', 'the most hits to print', count, 50)
+    .option('--rebuild', 'make the index again from the stored events')
+    .option('--json', 'print one JSON object per hit')
+    .action(async (query: string[], options: SearchOptions) => (await import('./search.ts')).search(query, options))
+}

@@ -1,0 +1,87 @@
+import { DocketError, messageOf } from '../../../shared/errors.ts'
+import type { FileReport, ImportedSession, ImportTotals, ImportUpdate } from '../../../shared/import.ts'
+import { Importer } from '../../import/importer.ts'
+import { dataFolder } from '../../paths.ts'
+import { Indexer } from '../../search/indexer.ts'
+import { inert, print, printJson, warn } from '../output.ts'
+
+export interface ImportOptions {
+  all?: boolean
+  watch?: boolean
+  json?: boolean
+}
+
+const LINES_NAMED = 20
+
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+
+function damageNote({ path, damagedLines }: FileReport): string[] {
+  const more = damagedLines.length > LINES_NAMED ? ` and ${damagedLines.length - LINES_NAMED} more` : ''
+  const lines = `${damagedLines.length === 1 ? 'line' : 'lines'} ${damagedLines.slice(0, LINES_NAMED).join(', ')}${more}`
+  return damagedLines.length > 0 ? [`  damaged: ${lines} of ${path}`] : []
+}
+
+function describe(session: ImportedSession): string {
+  const { id, source, added, path, subagentFiles = [], sourceChanged } = session
+  return [
+    `${id}  ${source.padEnd(7)}  ${(added === 0 ? 'nothing new' : `+${counted(added, 'event')}`).padStart(14)}  ${path}`,
+    ...[session, ...subagentFiles].flatMap(damageNote),
+    ...(sourceChanged ? [`  The source was ${sourceChanged}; Docket keeps its copy.`] : []),
+  ].join('\n')
+}
+
+const summary = ({ sessions, added, damagedLines, problems, cancelled }: ImportTotals): string =>
+  [
+    `${cancelled ? 'Stopped after ' : ''}${counted(sessions, 'session')}, ${counted(added, 'new event')}.`,
+    damagedLines > 0 ? `${counted(damagedLines, 'damaged line')} kept.` : '',
+    problems > 0 ? `${counted(problems, 'path')} not imported.` : '',
+    cancelled ? 'Import again to go on.' : '',
+  ]
+    .filter(Boolean)
+    .join(' ')
+
+function showProgress(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${line}`)
+}
+
+export async function importLogs(given: string[], { all, watch, json }: ImportOptions): Promise<void> {
+  if (given.includes('') || (given.length === 0 && !all))
+    throw new DocketError('usage', "Name a file or folder to import, or add --all for each agent's own history.")
+  const [importer, indexer, stop] = [new Importer(dataFolder()), new Indexer(dataFolder()), new AbortController()]
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort())
+  let failed = false
+
+  function hear(update: ImportUpdate): void {
+    if (update.type === 'progress') {
+      // A failure here comes again, and is told, at the end.
+      indexer.catchUp().catch(() => undefined)
+      return showProgress(`Importing… ${Math.floor((100 * update.doneBytes) / (update.totalBytes || 1))}%`)
+    }
+    showProgress('')
+    if (update.type === 'session') return json ? printJson(update.session) : print(inert(describe(update.session)))
+    failed ||= !update.problem.harmless
+    warn(`docket: ${update.problem.message}`)
+  }
+
+  try {
+    const folders = all ? await importer.historyFolders() : []
+    const runs: ImportTotals[] = []
+    if (given.length > 0) runs.push(await importer.import(given, 'named', hear, stop.signal))
+    if (all) runs.push(await importer.import(folders, 'histories', hear, stop.signal))
+    showProgress('')
+    if (!json || stop.signal.aborted) for (const totals of runs) warn(summary(totals))
+    const isEmpty = runs.every(({ sessions }) => sessions === 0)
+    if (all && isEmpty) warn(`No logs were found in ${folders.join(', ')}.`)
+    if (failed || stop.signal.aborted || (isEmpty && !all)) process.exitCode = 1
+    if (watch && !stop.signal.aborted) {
+      process.exitCode = 0
+      warn('Watching for changes. Press Ctrl+C to stop.')
+      await importer.watch([...given, ...folders], hear, stop.signal)
+    }
+    if (!stop.signal.aborted)
+      await indexer.catchUp().catch((error: unknown) => warn(`docket: The search index is behind: ${messageOf(error)}`))
+  } finally {
+    await Promise.all([importer.close(), indexer.close()])
+  }
+}

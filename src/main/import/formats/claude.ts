@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, join } from 'node:path'
+import { asText, type Fields } from '../../../shared/json.ts'
+import { parseObject } from '../reading/salvage.ts'
+import { type ClaudeState, ClaudeTranslator } from './claude-translator.ts'
+import { agentHome, type Format, isUuid } from './format.ts'
+
+const stemOf = (path: string): string => path.replace(/\.jsonl(\.zst)?$/, '')
+
+/** New versions write down, beside a subagent's log, which call started it. */
+function notesBeside(path: string): Fields | undefined {
+  const file = `${stemOf(path)}.meta.json`
+  const stats = statSync(file, { throwIfNoEntry: false })
+  return stats?.isFile() && stats.size < 1e6 ? parseObject(readFileSync(file, 'utf8').trim()) : undefined
+}
+
+export const claude: Format = {
+  source: 'claude',
+  name: 'Claude Code',
+  folders: () => [
+    join(agentHome('CLAUDE_CONFIG_DIR', '.claude'), 'projects'),
+    // Some versions kept them here.
+    ...(process.env.CLAUDE_CONFIG_DIR
+      ? []
+      : [join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'claude', 'projects')]),
+  ],
+  isRecord: ({ type, sessionId, leafUuid, snapshot, uuid, message }) =>
+    typeof type === 'string' && Boolean(sessionId ?? leafUuid ?? snapshot ?? (uuid && message)),
+  idOf: ({ uuid }) => uuid,
+  identify(fields, path) {
+    if (fields.uuid === undefined && fields.message === undefined) return undefined
+    const [agentId, version] = [asText(fields.agentId), asText(fields.version)]
+    const context = {
+      folder: asText(fields.cwd),
+      git: { branch: asText(fields.gitBranch) || undefined },
+      versions: version ? { claude: version } : undefined,
+    }
+    const sessionId = asText(fields.sessionId)
+    if (fields.isSidechain && agentId)
+      return { sessionId, context, subagent: { id: agentId, sourceCallId: asText(notesBeside(path)?.toolUseId) } }
+    // A continued session may open with records of the one before, but its file has its own id.
+    return { sessionId: [basename(stemOf(path))].find(isUuid) ?? sessionId, context }
+  },
+  subagentFolder: (path) => join(stemOf(path), 'subagents'),
+  translator: (recall, saved) => new ClaudeTranslator(recall, saved as ClaudeState | undefined),
+}

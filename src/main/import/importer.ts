@@ -1,0 +1,63 @@
+import { setTimeout as pause } from 'node:timers/promises'
+import type { Source } from '../../shared/events/index.ts'
+import type { History, ImportMode, ImportTotals, ImportUpdate } from '../../shared/import.ts'
+import { Thread } from '../threads/thread.ts'
+import type { ImportFunctions } from './worker.ts'
+
+const WATCH_PAUSE_MS = 1000
+/** With very many files, a watch looks less often, so that it never takes more than about this share of a core. */
+const WATCH_LOAD = 0.03
+
+type Listener = (update: ImportUpdate) => void
+
+/** Imports logs on a thread of its own. Sources are only ever read. */
+export class Importer {
+  readonly #thread: Thread<ImportFunctions>
+  #running = 0
+
+  constructor(home: string) {
+    this.#thread = new Thread('import', home)
+  }
+
+  findHistories(): Promise<History[]> {
+    return this.#thread.call.findHistories()
+  }
+
+  historyFolders(sources?: Source[]): Promise<string[]> {
+    return this.#thread.call.historyFolders(sources)
+  }
+
+  /** On a cancel, what was stored stays, and the next import goes on from there. */
+  async import(paths: string[], mode: ImportMode, listener: Listener, signal: AbortSignal): Promise<ImportTotals> {
+    this.#running++
+    try {
+      return await this.#thread.call.importPaths(paths, mode, listener, signal)
+    } finally {
+      this.#running--
+    }
+  }
+
+  /** Imports what changes under these paths until the signal aborts. Asking beats file events, which get lost. */
+  async watch(paths: string[], listener: Listener, signal: AbortSignal): Promise<void> {
+    const told = new Set<string>()
+    const tell: Listener = (update) => {
+      const isOldNews = update.type === 'problem' && told.size === told.add(update.problem.message).size
+      if (!isOldNews) listener(update)
+    }
+    for (let wait = WATCH_PAUSE_MS; await pause(wait, true, { signal }).catch(() => false);) {
+      if (this.#running > 0) continue
+      // Each round has its own signal, since a thread call leaves a listener on the one that it is given.
+      const [startedAt, round] = [performance.now(), new AbortController()]
+      const stop = (): void => round.abort()
+      signal.addEventListener('abort', stop)
+      const { added } = await this.import(paths, 'watch', tell, round.signal).finally(() =>
+        signal.removeEventListener('abort', stop),
+      )
+      if (added === 0) wait = Math.max(WATCH_PAUSE_MS, (performance.now() - startedAt) / WATCH_LOAD)
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#thread.close()
+  }
+}

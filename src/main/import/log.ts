@@ -1,0 +1,70 @@
+import type { Source } from '../../shared/events/index.ts'
+import type { FileReport, ImportedSession } from '../../shared/import.ts'
+import type { SubagentFile } from './formats/format.ts'
+import { type Position, START } from './reading/lines.ts'
+
+export interface FileVersion {
+  size: number
+  modifiedAt: number
+}
+
+/** One file of a log, and how far it has been read. */
+export interface LogFile extends FileReport {
+  subagent?: SubagentFile
+  /** The version that was read to its end. */
+  version?: FileVersion
+  position: Position
+  /** Of the bytes before `position`. */
+  mark?: string
+  /** Damaged lines after `position`, which are read again if the file grows. */
+  tornLines: number[]
+  /** The time of the last record read, or at first that of the file's start. */
+  time: number
+  /** The latest id or timestamp, and the records since. With its text, they make an id for a record that has none. */
+  anchor: [string, number]
+  missing?: boolean
+}
+
+/** The files of one session: its own, and its subagents'. */
+export interface Log {
+  path: string
+  source: Source
+  sourceId: string
+  /** Absent until it is first imported. */
+  sessionId?: string
+  files: LogFile[]
+}
+
+export const unreadFile = (path: string, time: number, subagent?: SubagentFile): LogFile => ({
+  path,
+  subagent,
+  position: START,
+  sourceRecords: 0,
+  damagedLines: [],
+  tornLines: [],
+  time,
+  anchor: ['', 0],
+})
+
+export const isSameVersion = (one: FileVersion | undefined, other: FileVersion | undefined): boolean =>
+  one !== undefined && one.size === other?.size && one.modifiedAt === other.modifiedAt
+
+const reportOfFile = ({ path, sourceRecords, damagedLines, tornLines }: LogFile): FileReport => ({
+  path,
+  sourceRecords,
+  damagedLines: [...damagedLines, ...tornLines],
+})
+
+export function reportOf(log: Log, id: string, added: number): ImportedSession {
+  const reports = log.files.map(reportOfFile)
+  const others = reports.filter(({ path }) => path !== log.path)
+  return {
+    id,
+    source: log.source,
+    path: log.path,
+    sourceRecords: reports.reduce((count, report) => count + report.sourceRecords, 0),
+    added,
+    damagedLines: reports.find(({ path }) => path === log.path)?.damagedLines ?? [],
+    subagentFiles: others.length > 0 ? others : undefined,
+  }
+}

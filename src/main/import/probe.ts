@@ -1,0 +1,74 @@
+import { DocketError } from '../../shared/errors.ts'
+import { locale } from '../../shared/i18n.ts'
+import type { Fields } from '../../shared/json.ts'
+import { type Format, type Identity, shortHash, timeOf } from './formats/format.ts'
+import { FORMATS } from './formats/index.ts'
+import { text } from './messages.ts'
+import { type Entry, entriesOf } from './reading/entries.ts'
+import { LINE_LIMIT, START } from './reading/lines.ts'
+
+/** A log says what it is well within this many lines. */
+const HEAD_LINES = 2000
+const HEAD_CHUNKS = (2 * LINE_LIMIT) / (128 * 1024)
+
+export interface Probe extends Omit<Identity, 'sessionId'> {
+  format: Format
+  /** Safe in a file name, a link and a terminal. */
+  sourceId: string
+  /** Tells two logs apart that claim one id. */
+  origin: string
+  time: number | undefined
+}
+
+export const safeId = (id: string): string => (/^\w[\w.-]{0,99}$/.test(id) ? id : shortHash(id))
+
+const formatsOf = (fields: Fields): Format[] => FORMATS.filter((format) => format.isRecord(fields))
+
+/** In UTF-16 and UTF-32, a log's opening characters are each padded with NULs. */
+const isWideText = ({ damaged }: Entry): boolean =>
+  damaged[0]?.number === 1 &&
+  /^(\ufffd\ufffd|\{")/.test(damaged[0].text.slice(0, 12).replaceAll('\0', '')) &&
+  /\0[{"]\0/.test(damaged[0].text.slice(0, 12))
+
+/** One spoilt line is damage. When whole records are spoilt and none has sound non-ASCII text, the encoding is another. */
+function isOtherEncoding(entries: Entry[]): boolean {
+  const whole = entries.filter(({ records, damaged }) => records.length === 1 && damaged.length <= 1)
+  return (
+    whole.some(({ records, damaged }) => damaged[0]?.flaw === 'encoding' && records[0]?.text.includes('\ufffd')) &&
+    !whole.some(({ records, damaged }) => damaged.length === 0 && /\P{ASCII}/u.test(records[0]?.text ?? ''))
+  )
+}
+
+function identify(fields: Fields, path: string): Probe | undefined {
+  for (const format of formatsOf(fields)) {
+    const identity = format.identify(fields, path)
+    if (!identity) continue
+    const { sessionId, ...rest } = identity
+    const origin = shortHash(JSON.stringify([format.idOf(fields) ?? fields, fields.timestamp]))
+    return { ...rest, format, origin, sourceId: safeId(sessionId || origin), time: timeOf(fields.timestamp) }
+  }
+  return undefined
+}
+
+/** Tells from its content which session of which agent a file holds. */
+export async function probe(path: string): Promise<Probe> {
+  let [lines, chunks, foreign] = [0, 0, false]
+  for await (const entries of entriesOf(path, START, (fields) => formatsOf(fields).length > 0)) {
+    if (entries.some(isWideText) || isOtherEncoding(entries)) throw new DocketError('not-utf8', text.notUtf8(path))
+    for (const { records, damaged } of entries) {
+      for (const { fields } of records) {
+        const found = identify(fields, path)
+        if (found) return found
+        if (fields.format === 'docket-audit') throw new DocketError('audit-file', text.auditFile(path))
+        foreign ||= formatsOf(fields).length === 0
+      }
+      foreign ||= damaged.length > 0
+      lines += Math.max(1, damaged.length)
+    }
+    if (foreign && (lines > HEAD_LINES || ++chunks > HEAD_CHUNKS)) break
+  }
+  const agents = new Intl.ListFormat(locale()).format(FORMATS.map(({ name }) => name))
+  throw foreign
+    ? new DocketError('not-a-log', text.notALog(path, agents))
+    : new DocketError('empty-log', text.empty(path))
+}

@@ -1,0 +1,37 @@
+import { hash } from 'node:crypto'
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs'
+import { pipeline } from 'node:stream'
+import { createZstdDecompress } from 'node:zlib'
+
+const CHUNK_BYTES = 128 * 1024
+const MARK_BYTES = 4096
+
+/** Codex compresses its older logs. */
+export const isCompressed = (path: string): boolean => path.endsWith('.zst')
+
+/** No handle outlives the call, so any number of files can be read side by side. */
+function readAt(path: string, offset: number, length: number): Buffer {
+  const file = openSync(path, 'r')
+  try {
+    const buffer = Buffer.allocUnsafe(length)
+    return buffer.subarray(0, readSync(file, buffer, 0, length, offset))
+  } finally {
+    closeSync(file)
+  }
+}
+
+/** A compressed file is always read from its start. */
+export async function* chunksOf(path: string, offset: number): AsyncGenerator<Buffer> {
+  if (isCompressed(path)) {
+    // A failure destroys the last stream, and so reaches whoever iterates.
+    yield* pipeline(createReadStream(path), createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => {})
+    return
+  }
+  for (let chunk; (chunk = readAt(path, offset, CHUNK_BYTES)).length > 0; offset += chunk.length) yield chunk
+}
+
+/** Stands for the first `length` bytes of a file, by their two ends: it tells a file that grew from one rewritten. */
+export function markOf(path: string, length: number): string {
+  const size = Math.min(length, MARK_BYTES)
+  return hash('sha256', Buffer.concat([readAt(path, 0, size), readAt(path, length - size, size)]), 'base64')
+}

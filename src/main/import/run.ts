@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs'
+import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
+import {
+  countSession,
+  noTotals,
+  type History,
+  type ImportedSession,
+  type ImportMode,
+  type ImportTotals,
+  type ImportUpdate,
+} from '../../shared/import.ts'
+import type { Connection } from '../store/connection.ts'
+import { listLogs, wasDeleted } from '../store/import/logs.ts'
+import type { Cancellation } from '../threads/protocol.ts'
+import { FORMATS } from './formats/index.ts'
+import { importLog } from './import-log.ts'
+import { type FileVersion, isSameVersion, type Log, type LogFile, reportOf } from './log.ts'
+import { text } from './messages.ts'
+import { type PlannedLog, planImport } from './plan.ts'
+import { Scan } from './scan.ts'
+import { noteMissing } from './source-changes.ts'
+
+/** Files that hold nothing to import, so that neither a watch nor the count of what is waiting looks at them again. */
+const passedOver = new Map<string, FileVersion>()
+
+const dueFiles = (log: Log, scan: Scan): LogFile[] =>
+  log.files.filter(
+    ({ path, version, missing }) => scan.files.has(path) && (missing || !isSameVersion(version, scan.files.get(path))),
+  )
+
+const bytesDue = (log: Log, scan: Scan): number =>
+  dueFiles(log, scan).reduce(
+    (sum, { path, position }) => sum + Math.max(0, (scan.files.get(path)?.size ?? 0) - position.offset),
+    0,
+  )
+
+function* noteDeletions(db: Connection, scan: Scan, logs: Log[]): Generator<ImportedSession> {
+  for (const log of logs) {
+    const gone = log.files.filter(
+      ({ path, missing }) => !missing && !scan.files.has(path) && scan.covers(path) && !existsSync(path),
+    )
+    if (!log.sessionId || gone.length === 0) continue
+    const moved = logs.some((other) => other !== log && other.sessionId === log.sessionId && existsSync(other.path))
+    const added = noteMissing(db, log.sessionId, log, gone, moved)
+    if (added > 0) yield { ...reportOf(log, log.sessionId, added), sourceChanged: 'deleted' }
+  }
+}
+
+/** One bad file never stops the rest. Only a store that cannot be written does. */
+export async function importPaths(
+  db: Connection,
+  paths: string[],
+  mode: ImportMode,
+  onUpdate: (update: ImportUpdate) => void,
+  signal: Cancellation,
+): Promise<ImportTotals> {
+  const totals = noTotals()
+  const scan = new Scan(paths, mode !== 'named', (problem) => {
+    totals.problems++
+    onUpdate({ type: 'problem', problem })
+  })
+  function report(session: ImportedSession): void {
+    if (mode === 'watch' && session.added === 0) return
+    countSession(totals, session)
+    onUpdate({ type: 'session', session })
+  }
+  function isWanted(log: PlannedLog): boolean {
+    if (mode === 'named' || log.sessionId || !wasDeleted(db, log.source, log.sourceId)) return true
+    for (const { path } of log.files) passedOver.set(path, scan.files.get(path) ?? { size: 0, modifiedAt: 0 })
+    return false
+  }
+
+  const known = listLogs(db)
+  const logs = (await planImport(scan, known, mode === 'named' ? new Map() : passedOver, signal)).filter(isWanted)
+  const totalBytes = logs.reduce((sum, log) => sum + bytesDue(log, scan), 0)
+  let doneBytes = 0
+  function onStored(sessionId: string, bytes: number): void {
+    doneBytes = Math.min(totalBytes, doneBytes + bytes)
+    onUpdate({ type: 'progress', doneBytes, totalBytes, logs: logs.length, sessionId })
+  }
+  const onProblem = (path: string, error: unknown): void => scan.report(path, error)
+
+  for (const log of logs) {
+    const format = FORMATS.find(({ source }) => source === log.source)
+    if (signal.aborted || !format) break
+    try {
+      if (log.sessionId && dueFiles(log, scan).length === 0) report(reportOf(log, log.sessionId, 0))
+      else report(await importLog(log, { db, format, watching: mode === 'watch', signal, onStored, onProblem }))
+    } catch (error) {
+      if (codeOf(error)?.startsWith('SQLITE_')) throw new DocketError('not-stored', text.notStored(messageOf(error)))
+      // The user deleted the session meanwhile.
+      if (codeOf(error) !== 'no-session') onProblem(log.path, error)
+    }
+  }
+  if (!signal.aborted) for (const session of noteDeletions(db, scan, [...new Set([...known, ...logs])])) report(session)
+  return { ...totals, cancelled: signal.aborted }
+}
+
+/** The agents whose logs are on this computer. No log is opened. */
+export function findHistories(db: Connection): History[] {
+  const read = new Map(listLogs(db).flatMap(({ files }) => files.map(({ path, version }) => [path, version] as const)))
+  return FORMATS.map((format) => {
+    const folders = format.folders()
+    const files = [...new Scan(folders, true, () => {}).files]
+    return {
+      source: format.source,
+      name: format.name,
+      folders: folders.filter((folder, index) => index === 0 || existsSync(folder)),
+      files: files.length,
+      bytes: files.reduce((sum, [, { size }]) => sum + size, 0),
+      waiting: files.filter(([path, version]) => !isSameVersion(read.get(path) ?? passedOver.get(path), version))
+        .length,
+    }
+  })
+}

@@ -1,0 +1,30 @@
+import { workerData } from 'node:worker_threads'
+import type { Source } from '../../shared/events/index.ts'
+import type { History, ImportMode, ImportTotals, ImportUpdate } from '../../shared/import.ts'
+import type { Connection } from '../store/connection.ts'
+import { tuneForImport } from '../store/import/logs.ts'
+import { openDatabase } from '../store/open.ts'
+import type { Cancellation } from '../threads/protocol.ts'
+import { serve } from '../threads/serve.ts'
+import { FORMATS } from './formats/index.ts'
+import { findHistories, importPaths } from './run.ts'
+
+let connection: Connection | undefined
+
+const db = (): Connection => (connection ??= tuneForImport(openDatabase(workerData as string)))
+
+const functions = {
+  importPaths: (
+    paths: string[],
+    mode: ImportMode,
+    onUpdate: (update: ImportUpdate) => void,
+    signal: Cancellation,
+  ): Promise<ImportTotals> => importPaths(db(), paths, mode, onUpdate, signal),
+  findHistories: (): History[] => findHistories(db()),
+  historyFolders: (sources?: Source[]): string[] =>
+    FORMATS.filter(({ source }) => sources?.includes(source) ?? true).flatMap((format) => format.folders()),
+}
+
+export type ImportFunctions = typeof functions
+
+serve(functions)

@@ -1,0 +1,59 @@
+import type { SearchPage, SearchQuery } from '../../shared/search.ts'
+import type { Connection } from '../store/connection.ts'
+import { indexSome, isIndexCurrent } from '../store/search/build.ts'
+import { isDamage, openIndex, removeIndex, resetIndex } from '../store/search/index-file.ts'
+import { searchIndex } from '../store/search/query.ts'
+
+/** Long enough to write few index segments, and short enough that an erasure never waits long for the lock. */
+const SLICE_MS = 500
+
+/** A store's search index, opened in this thread. */
+export class Searcher {
+  readonly #db: Connection
+  #index?: Connection
+
+  constructor(db: Connection) {
+    this.#db = db
+  }
+
+  /** Returns whether more is left. */
+  indexSome(): boolean {
+    return this.#withIndex((index) => indexSome(this.#db, index, SLICE_MS))
+  }
+
+  /** Searches what has been indexed so far. */
+  search(query: SearchQuery): SearchPage & { complete: boolean } {
+    return this.#withIndex((index) => ({
+      complete: isIndexCurrent(this.#db, index),
+      ...searchIndex(this.#db, index, query),
+    }))
+  }
+
+  /** Searches every event that is stored now. */
+  searchAll(query: SearchQuery): SearchPage {
+    return this.#withIndex((index) => {
+      while (indexSome(this.#db, index, SLICE_MS));
+      return searchIndex(this.#db, index, query)
+    })
+  }
+
+  reset(): void {
+    this.#withIndex((index) => index.write(() => resetIndex(index)))
+  }
+
+  close(): void {
+    this.#index?.close()
+  }
+
+  /** A damaged index is thrown away, since the events make it again. */
+  #withIndex<Result>(work: (index: Connection) => Result): Result {
+    try {
+      return work((this.#index ??= openIndex(this.#db.home)))
+    } catch (error) {
+      if (!isDamage(error)) throw error
+      this.#index?.close()
+      removeIndex(this.#db.home)
+      return work((this.#index = openIndex(this.#db.home)))
+    }
+  }
+}

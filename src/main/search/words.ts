@@ -1,0 +1,126 @@
+// What is indexed of an event, and how typed text becomes a query for it.
+import { stripVTControlCharacters } from 'node:util'
+import { describeCall } from '../../shared/actions.ts'
+import type { DocketEvent, EventType } from '../../shared/events/index.ts'
+import type { SearchKind } from '../../shared/search.ts'
+
+/** Emoji, and the scripts that put no spaces between words: each character is a word, and a word is a phrase. */
+const UNSPACED =
+  '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}\\p{So}'
+const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu')
+const WORD = new RegExp(`(?![\\p{M}\\p{P}])[${UNSPACED}]|[[\\p{L}\\p{N}\\p{Co}]--[${UNSPACED}]]+`, 'gv')
+const BEYOND_LATIN = /[\u0e00-\uffff]+/g
+
+export const TOKENIZER = "unicode61 remove_diacritics 2 categories 'L* N* Co So'"
+
+export const INDEXED_TYPES: EventType[] = [
+  'user.message_submitted',
+  'assistant.message_completed',
+  'tool.called',
+  'tool.result',
+  'run.error',
+]
+
+export type Texts = Partial<Record<SearchKind, string>>
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value]
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : []
+}
+
+/** A colour code would otherwise become the start of the word after it. */
+function plain(...parts: (string | undefined)[]): string {
+  const text = parts.filter(Boolean).join('\n')
+  return text.includes('\u001b') ? stripVTControlCharacters(text) : text
+}
+
+export function textsOf({ type, data }: DocketEvent): Texts {
+  switch (type) {
+    case 'user.message_submitted':
+      return { prompt: plain(data.content) }
+    case 'assistant.message_completed':
+      return { reply: plain(data.content, data.reasoning) }
+    case 'tool.called': {
+      const { kind, target, paths } = describeCall(data.toolName, data.arguments, data.mcp)
+      const [command, places] = [kind === 'shell' ? target : undefined, new Set(kind === 'url' ? [target] : paths)]
+      const others = stringsIn(data.arguments).filter((text) => text !== command && !places.has(text))
+      return { command, path: [...places].join('\n'), input: plain(others.join('\n'), data.toolName) }
+    }
+    case 'tool.result':
+      return { output: plain(data.output, data.result, data.diff) }
+    case 'run.error':
+      return { output: plain(data.error.message) }
+    default:
+      return {}
+  }
+}
+
+const LONGEST_IDENTIFIER = 60
+
+/** `getUserName` is also found by `UserName` and by `Name`. */
+function identifierEndings(text: string): string {
+  const endings = new Set<string>()
+  for (const [run] of text.matchAll(/[A-Z](?<=[a-z\d][A-Z]|[A-Z]{2}(?=[a-z]{2}))[A-Za-z\d]*/g)) {
+    if (run.length > LONGEST_IDENTIFIER || endings.has(run)) continue
+    for (const { index } of run.matchAll(/^.|(?<=[a-z\d])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z]{2})/g))
+      endings.add(run.slice(index))
+  }
+  return [...endings].join(' ')
+}
+
+export function indexable(text: string): string {
+  const spaced = text.replace(BEYOND_LATIN, (run) => run.replace(UNSPACED_CHARACTER, ' $& '))
+  const endings = identifierEndings(text)
+  return endings ? `${spaced}\n${endings}` : spaced
+}
+
+/** What is between spaces, or between quotes. All of a query's terms must be in one event. */
+export interface Term {
+  words: string[]
+  /** Its last word may go on. */
+  open: boolean
+  /** Finds it in a text whose accents were taken off. */
+  pattern: RegExp
+  /** The index cannot tell 死锁 from 死。锁, so the text itself must be checked. */
+  needsCheck: boolean
+}
+
+/** Takes the accents off Latin letters, and keeps every character in its place. */
+export const withoutAccents = (text: string): string =>
+  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize('NFD').charAt(0))
+
+const TERMS_LIMIT = 32
+const WORDS_LIMIT = 64
+const SHORTEST_BEGINNING = 3
+
+function termOf(typed: string, quoted: boolean): Term[] {
+  const found = [...typed.matchAll(WORD)].slice(0, WORDS_LIMIT)
+  const words = found.map(([word]) => word)
+  const last = words.at(-1)
+  if (last === undefined) return []
+  const touches = found.map(
+    ({ index }, at) => at > 0 && index === (found[at - 1]?.index ?? 0) + (words[at - 1]?.length ?? 0),
+  )
+  const source = words.map(
+    (word, at) => (at === 0 ? '' : touches[at] ? '\\p{M}*' : '[^\\p{L}\\p{N}]*') + withoutAccents(word),
+  )
+  return [
+    {
+      words,
+      open: !quoted && (last.length >= SHORTEST_BEGINNING || (words.length > 1 && /^\w/.test(last))),
+      pattern: new RegExp(source.join(''), 'giu'),
+      needsCheck: touches.includes(true),
+    },
+  ]
+}
+
+/** Any text is a query: only its words reach SQLite, so nothing in it is syntax. */
+export const termsOf = (query: string): Term[] =>
+  [...query.normalize('NFC').matchAll(/["“]([^"“”]+)["”]|\S+/g)]
+    .flatMap(([all, quoted]) => termOf(quoted ?? all, quoted !== undefined))
+    .slice(0, TERMS_LIMIT)
+
+export function matchExpression(terms: Term[], kinds: SearchKind[] = []): string {
+  const all = terms.map(({ words, open }) => `"${words.join(' ')}"${open ? '*' : ''}`).join(' AND ')
+  return kinds.length > 0 ? `{${kinds.join(' ')}}: (${all})` : all
+}
