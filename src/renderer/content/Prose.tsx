@@ -30,6 +30,11 @@ const COMPONENTS: Components = {
   input: ({ checked }) => (
     <input type="checkbox" disabled checked={checked} aria-label={checked ? messages.done : messages.notDone} />
   ),
+  table: ({ children }) => (
+    <div className="overflow-x-auto" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
   pre: ({ node }) => {
     const code = node?.children[0]
     const text = code?.type === 'element' && code.children[0]?.type === 'text' ? code.children[0].value : ''

@@ -75,6 +75,13 @@ export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): Reac
   function renderPlace(_: unknown, place: number): ReactElement {
     const index = place - vacant
     const item = items[index]
+    // The tail has a place like a row's, so the row that replaces it inherits its measured height and nothing moves.
+    if (index === items.length)
+      return (
+        <div key="tail" className="pointer-events-auto pb-2">
+          {!hasAfter && renderTail?.(items)}
+        </div>
+      )
     if (!item) return <div key={`vacant-${place}`} style={{ height: rowHeight }} />
     return (
       // The virtualiser ignores the pointer while it scrolls, which is always while a reply streams.
@@ -105,25 +112,27 @@ export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): Reac
         className={`flex min-h-0 flex-1 flex-col overflow-x-hidden overflow-y-auto [overflow-anchor:none] ${long ? '[scrollbar-width:none]' : ''}`}
       >
         {/* The full width, scroll bar or not, so that rows line up with what is around the list. */}
-        <div ref={content} className="w-[100cqw] shrink-0 pb-2">
+        <div ref={content} className="w-[100cqw] shrink-0">
           <UnfoldedRows value={unfolded}>
             {opened && (
               <Virtualizer
                 key={opened.count}
                 ref={list}
                 scrollRef={scroller}
-                data={{ length: vacant + items.length }}
+                data={{ length: vacant + items.length + 1 }}
                 bufferSize={BUFFER_PX}
                 shift={shifted}
                 itemSize={rowHeight}
                 onScroll={loadAhead}
                 onScrollEnd={loadAhead}
-                onResize={() => vacant > 0 && loadAhead()}
+                // A view that is not full, or shows vacant places, needs rows without being scrolled.
+                onResize={() =>
+                  (vacant > 0 || scroller.current?.scrollHeight === scroller.current?.clientHeight) && loadAhead()
+                }
               >
                 {renderPlace}
               </Virtualizer>
             )}
-            {opened && !hasAfter && renderTail?.(items)}
           </UnfoldedRows>
         </div>
         {opened ? items.length === 0 && !long && empty : !error && <Loading />}

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react'
 import type { EventData, EventType, StoredEvent } from '../../shared/events/index.ts'
-import { asText } from '../../shared/json.ts'
+import { asText, isFields } from '../../shared/json.ts'
 import { AnsiOutput } from '../content/AnsiOutput.tsx'
 import { DiffView } from '../content/DiffView.tsx'
 import { LongText } from '../content/progressive.tsx'
@@ -13,7 +13,29 @@ export const dataOf = <Type extends EventType>(events: StoredEvent[], type: Type
 
 const pretty = (value: unknown): string | undefined => asText(value) ?? JSON.stringify(value, null, 2)
 
-function Payload({ title, text, as }: { title: string; text?: string; as: 'text' | 'output' | 'diff' }): ReactNode {
+const MOST_FIELDS = 30
+
+/** Each argument under its name, so that commands and code read without JSON's escapes. */
+function Fields({ value }: { value: unknown }): ReactNode {
+  const fields = isFields(value) ? Object.entries(value) : []
+  if (fields.length === 0 || fields.length > MOST_FIELDS)
+    return <LongText className="terminal" text={pretty(value) ?? ''} />
+  return (
+    <dl>
+      {fields.map(([name, field]) => (
+        <div key={name} className="not-first:mt-1.5">
+          <dt className="text-xs wrap-anywhere text-muted">{name}</dt>
+          <dd>
+            <LongText className="terminal" text={pretty(field) ?? ''} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+function Payload({ title, value, as }: { title: string; value: unknown; as: 'fields' | 'output' | 'diff' }): ReactNode {
+  const text = pretty(value)
   if (!text) return null
   return (
     <div>
@@ -24,7 +46,7 @@ function Payload({ title, text, as }: { title: string; text?: string; as: 'text'
       <div className={`overflow-hidden rounded-lg border border-line ${as === 'diff' ? '' : 'bg-panel px-2.5 py-2'}`}>
         {as === 'diff' && <DiffView diff={text} />}
         {as === 'output' && <AnsiOutput text={text} />}
-        {as === 'text' && <LongText className="terminal" text={text} />}
+        {as === 'fields' && <Fields value={value} />}
       </div>
     </div>
   )
@@ -35,15 +57,15 @@ export const CallPayloads = memo(function CallPayloads({ events }: { events: Sto
   const proposed = dataOf(events, 'permission.requested')?.request?.diff
   return (
     <>
-      <Payload title={messages.arguments} as="text" text={pretty(dataOf(events, 'tool.called')?.arguments)} />
-      <Payload title={messages.ranWith} as="text" text={pretty(dataOf(events, 'permission.granted')?.arguments)} />
+      <Payload title={messages.arguments} as="fields" value={dataOf(events, 'tool.called')?.arguments} />
+      <Payload title={messages.ranWith} as="fields" value={dataOf(events, 'permission.granted')?.arguments} />
       <Payload
         title={result?.diff ? messages.change : messages.proposed}
         as="diff"
-        text={result?.diff ?? asText(proposed)}
+        value={result?.diff ?? asText(proposed)}
       />
-      <Payload title={messages.result} as="output" text={result?.result} />
-      <Payload title={messages.output} as="output" text={result?.output} />
+      <Payload title={messages.result} as="output" value={result?.result} />
+      <Payload title={messages.output} as="output" value={result?.output} />
       {result?.cut && <p className="text-xs text-muted">{messages.cut(formatBytes(result.cut.bytes))}</p>}
     </>
   )

@@ -9,6 +9,7 @@ import { useLive } from '../live/store.ts'
 import { openSession, selectCall } from '../navigation.ts'
 import { messages as sessionMessages } from '../sessions/messages.ts'
 import { CallLine } from '../tools/CallLine.tsx'
+import { messages as toolMessages } from '../tools/messages.ts'
 import { Dot } from '../ui/Badge.tsx'
 import { dotted, formatCount } from '../ui/format.ts'
 import { messages } from './messages.ts'
@@ -48,6 +49,11 @@ function Preview({ call, preview }: { call: Call; preview: TranscriptRow['previe
   )
   return (
     <div className="border-t border-line">
+      {isDiff && call.outcome !== 'succeeded' && (
+        <p className="caption bg-panel px-3 py-1">
+          {call.outcome === 'denied' ? messages.notApplied : toolMessages.proposed}
+        </p>
+      )}
       {isDiff ? (
         <DiffView diff={text} />
       ) : (

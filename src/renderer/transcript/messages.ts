@@ -24,6 +24,8 @@ export const messages = defineMessages({
     effects: { allow: 'allow', ask: 'ask', deny: 'deny' },
     scopes: { session: 'this session', project: 'this project', everywhere: 'everywhere' },
     showAll: 'Show all',
+
+    notApplied: 'This change was not applied',
     empty: 'Nothing has been said yet',
     emptyHint: 'The Events tab shows everything on record.',
   },
@@ -50,6 +52,8 @@ export const messages = defineMessages({
     effects: { allow: '允许', ask: '询问', deny: '拒绝' },
     scopes: { session: '此会话', project: '此项目', everywhere: '所有位置' },
     showAll: '显示全部',
+
+    notApplied: '此更改未被应用',
     empty: '还没有对话内容',
     emptyHint: '“事件”标签页显示记录中的全部内容。',
   },

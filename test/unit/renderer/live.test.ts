@@ -7,7 +7,7 @@ const after = (...events) =>
   events.reduce((live, event) => reduceLive(live, event, isEphemeral(event) ? null : live.seq + 1, 0), quiet(10, 0))
 const say = (delta, agent) => newEvent('assistant.message_delta', { messageId: 'm', delta }, agent)
 const done = (content) => newEvent('assistant.message_completed', { messageId: 'm', content })
-const drafts = (live) => live.drafts.map(({ agentId, text, seq }) => [agentId, finishSplit(text).join(''), seq])
+const drafts = (live) => live.drafts.map(({ agentId, text, seq }) => [agentId, ...finishSplit(text), seq])
 
 test('each agent has its own draft, and a retry voids only that one', () => {
   const retry = newEvent('assistant.retrying', { attempt: 2, reason: 'timeout' }, 'sub')

@@ -1,0 +1,53 @@
+import axe from 'axe-core'
+import { expect, seed, test } from '../support/window.ts'
+
+for (const [theme, language, newTask, settings] of [
+  ['light', 'en', 'New task', 'Settings'],
+  ['dark', 'zh', '新建任务', '设置'],
+]) {
+  test(`every view is accessible and fits 900 by 600: ${theme}, ${language}`, async ({ home, open }) => {
+    seed(home, 500)
+    const { app, page } = await open()
+    await page.getByRole('button', { name: 'Settings' }).click()
+    await page.getByLabel('Theme').selectOption(theme)
+    await page.getByLabel('Language').selectOption(language)
+    await expect(page.getByRole('heading', { name: settings })).toBeVisible()
+    await expect
+      .poll(() => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
+      .toBe(theme === 'dark')
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600))
+    await page.evaluate(axe.source)
+
+    async function check(ready) {
+      await expect(ready).toBeVisible()
+      const { violations } = await page.evaluate(() => globalThis.axe.run())
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([])
+      const { scrollWidth, scrollHeight, ...size } = await page.evaluate(() => {
+        const { scrollWidth, scrollHeight } = document.documentElement
+        return { scrollWidth, scrollHeight, width: innerWidth, height: innerHeight }
+      })
+      expect({ width: scrollWidth, height: scrollHeight }).toEqual(size)
+    }
+
+    await check(page.getByRole('heading', { name: settings }))
+    await page.getByRole('button', { name: newTask }).click()
+    await check(page.getByRole('heading', { name: newTask }))
+    await page.getByRole('button', { name: 'Docket' }).click()
+    await check(page.getByRole('term').first())
+    await page.getByRole('button', { name: /Seeded session/ }).click()
+    await page
+      .getByRole('button', { name: /file-5\.ts/ })
+      .last()
+      .click()
+    await check(page.getByRole('complementary').getByRole('term').first())
+
+    const tabs = page.getByRole('tab')
+    await tabs.first().focus()
+    for (const tab of (await tabs.all()).slice(1)) {
+      await page.keyboard.press('ArrowRight')
+      await expect(tab).toHaveAttribute('aria-selected', 'true')
+      await check(page.getByRole('tabpanel').getByRole('button').last())
+    }
+  })
+}
