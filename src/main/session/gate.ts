@@ -188,15 +188,16 @@ export class Gate {
     const judgeAgain = (): void =>
       void judge().then((now) => now.verdict !== 'ask' && ruled.resolve(byRule(now)), ruled.reject)
     this.#waiting.add(judgeAgain)
-    let first: Answer | Ruling
+    let first: { answer: Answer } | Ruling
     try {
-      first = await Promise.race([ask(request, AbortSignal.any([ended, over.signal])), ruled.promise])
+      const answered = Promise.resolve(ask(request, AbortSignal.any([ended, over.signal])))
+      first = await Promise.race([answered.then((answer) => ({ answer })), ruled.promise])
     } finally {
       this.#waiting.delete(judgeAgain)
       over.abort()
     }
     ended.throwIfAborted()
-    return 'allowed' in first ? first : this.#accept(first, request, judge)
+    return 'answer' in first ? this.#accept(first.answer, request, judge) : first
   }
 
   async #accept(answer: Answer, request: PermissionRequest, judge: () => Promise<Judgement>): Promise<Ruling> {
