@@ -20,7 +20,8 @@ export function useFollowing<Item extends Keyed>(pager: Pager<Item>, opened: obj
 
   useLayoutEffect(() => {
     const view = scroller.current
-    if (!view || !content.current || !opened) return undefined
+    const rows = content.current?.firstElementChild
+    if (!view || !rows || !opened) return undefined
     let last = { top: view.scrollTop, height: view.scrollHeight }
     let pressed = false
     const gap = (): number => view.scrollHeight - view.scrollTop - view.clientHeight
@@ -58,11 +59,14 @@ export function useFollowing<Item extends Keyed>(pager: Pager<Item>, opened: obj
     )
     const observer = new ResizeObserver(settle)
     observer.observe(view)
-    observer.observe(content.current)
+    // The virtualiser sets its height while sizes are being observed, so observing its size would be a frame late.
+    const growth = new MutationObserver(settle)
+    growth.observe(rows, { attributeFilter: ['style'] })
     if (pager.following) view.scrollTop = view.scrollHeight
     return () => {
       listeners.abort()
       observer.disconnect()
+      growth.disconnect()
     }
   }, [pager, opened])
 
