@@ -5,10 +5,12 @@ import { watchNavigation } from './navigation.ts'
 import { watchSessionList } from './sessions/list.ts'
 import { App } from './shell/App.tsx'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
+import { watchDrops } from './shell/drop.ts'
 
 watchNotices()
 watchNavigation()
 watchSessionList()
+watchDrops()
 // The settings hold the language, so nothing can be drawn before them.
 await prefetch('settings.get', {})
 

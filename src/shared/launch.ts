@@ -11,6 +11,7 @@ export interface Launch {
   model?: string
   /** Left out for GitHub Copilot. An `id` names an endpoint in Settings. */
   endpoint?: Pick<Endpoint, 'kind' | 'baseUrl' | 'apiVersion'> & { id?: string }
+  reasoningEffort?: string
   mode: Mode
   /** Confine commands. Autonomous mode does so whatever this says. */
   sandbox?: boolean

@@ -21,6 +21,11 @@ import { applyPreferences, registerSettings } from './settings.ts'
 import { registerSubscriptions } from './subscriptions.ts'
 import { registerViews } from './views.ts'
 import { bringForward, createWindow } from './window.ts'
+import { registerRules } from './rules/index.ts'
+import { registerTimeline } from './timeline/index.ts'
+import { registerIntegrations } from './integrations/index.ts'
+import { registerOrganise } from './organise/index.ts'
+import { registerWorkbench } from './workbench/index.ts'
 
 const FEATURES = [
   registerViews,
@@ -30,6 +35,11 @@ const FEATURES = [
   registerSettings,
   registerAudit,
   registerImport,
+  registerWorkbench,
+  registerOrganise,
+  registerIntegrations,
+  registerTimeline,
+  registerRules,
 ]
 
 const sessionIn = (argv: string[]): string | undefined =>

@@ -7,6 +7,7 @@ import { registerOpenCommands } from './open.ts'
 import { warn } from './output.ts'
 import { registerRunCommand } from './run.ts'
 import { registerSessionCommands } from './sessions.ts'
+import { registerRuleCommands } from './rules.ts'
 
 // This was only for starting this process; the window and the agent's commands must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE
@@ -25,6 +26,7 @@ const program = new Command('docket')
 registerOpenCommands(program)
 registerRunCommand(program)
 registerSessionCommands(program)
+registerRuleCommands(program)
 registerImportCommands(program)
 registerAuditCommands(program)
 

@@ -96,7 +96,12 @@ export class Engine {
     this.#session = resume
       ? await this.#client.resumeSession(setup.sessionId, config)
       : // A name makes the runtime write its log at once, so that even a run that fails early can be resumed.
-        await this.#client.createSession({ ...config, sessionId: setup.sessionId, name: 'Docket' })
+        await this.#client.createSession({
+          ...config,
+          sessionId: setup.sessionId,
+          name: 'Docket',
+          trustWorkingDirectory: setup.integrations.trusted ? 'session' : undefined,
+        })
   }
 
   #receive(raw: RawEvent): void {

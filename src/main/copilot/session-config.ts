@@ -1,6 +1,7 @@
 import type { SessionConfigBase } from '@github/copilot-sdk'
 import type { Launch } from '../../shared/launch.ts'
 import { sandboxConfig, sandboxProfileOf } from './sandbox.ts'
+import type { Integrations } from './integrations.ts'
 
 export type McpServers = NonNullable<SessionConfigBase['mcpServers']>
 
@@ -12,14 +13,16 @@ export interface EngineSetup {
   /** The endpoint's key, or the GitHub token. */
   credential?: string
   environment: Record<string, string>
+  /** A script's own, beside those in Settings. */
   mcpServers?: McpServers
+  integrations: Integrations
 }
 
 /** They run code of the model's making, whose effects the gate cannot see. */
 const UNSEEN_TOOLS = ['run_dynamic_workflow', 'dynamic_workflows_manage']
 
 /** Both creating and resuming use this, since the runtime forgets the safety options when a session closes. */
-export function sessionConfig({ home, launch, credential, mcpServers }: EngineSetup): SessionConfigBase {
+export function sessionConfig({ home, launch, credential, mcpServers, integrations }: EngineSetup): SessionConfigBase {
   const { endpoint } = launch
   return {
     clientName: 'docket',
@@ -38,7 +41,6 @@ export function sessionConfig({ home, launch, credential, mcpServers }: EngineSe
       : { gitHubToken: credential }),
     streaming: true,
     includeSubAgentStreamingEvents: true,
-    mcpServers,
     sandboxConfig: sandboxConfig(sandboxProfileOf(launch), home),
 
     // A second line behind the hook: no command runs unless the permission handler agrees.
@@ -53,5 +55,8 @@ export function sessionConfig({ home, launch, credential, mcpServers }: EngineSe
     customAgentsLocalOnly: true,
     memory: { enabled: false },
     mcpOAuthTokenStorage: 'in-memory',
+
+    ...integrations.config,
+    mcpServers: { ...integrations.config.mcpServers, ...mcpServers },
   }
 }

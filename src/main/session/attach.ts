@@ -12,6 +12,7 @@ import { openModelAccess } from './model-access.ts'
 import { existingFolder, type SessionOptions } from './options.ts'
 import type { Recorder } from './recorder.ts'
 import type { Rulebook } from './rulebook.ts'
+import { integrationsFor } from '../copilot/integrations.ts'
 
 /** A session while this process owns it and has a runtime for it. */
 export interface Attached {
@@ -61,8 +62,17 @@ export async function attach({
     if (credential) rememberSecret(credential)
     const launch = { ...wanted, endpoint, model }
     const environment = await agentEnvironment(readSettings(store.home).passEnvironment)
+    const integrations = await integrationsFor(launch)
     const context = contextOf(sessionId, launch)
-    const setup = { sessionId, home: store.home, launch, credential, environment, mcpServers: options.mcpServers }
+    const setup = {
+      sessionId,
+      home: store.home,
+      launch,
+      credential,
+      environment,
+      integrations,
+      mcpServers: options.mcpServers,
+    }
     const engine = await Engine.start(setup, resume, host)
     undo.push(
       () => recorder.inTurn(() => core.seal(sessionId)),
@@ -74,6 +84,7 @@ export async function attach({
     recorder.record([
       newEvent(resume ? 'session.resumed' : 'session.started', {
         ...(await context),
+        ...integrations.context,
         versions,
         rules: await rulebook.open(),
       }),

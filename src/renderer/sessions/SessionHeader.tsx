@@ -1,28 +1,14 @@
 import { PanelRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SessionEntry } from '../../shared/views.ts'
-import { attempt, useAction } from '../data/api.ts'
+import { attempt } from '../data/api.ts'
 import { showPane } from '../navigation.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
 import { baseName, dotted } from '../ui/format.ts'
-import { toast } from '../ui/toast.ts'
+import { ExportButton } from '../audit/ExportButton.tsx'
 import { messages, SOURCE_NAMES } from './messages.ts'
 import { isBusy } from './status.ts'
-
-function ExportButton({ sessionId }: { sessionId: string }): ReactNode {
-  const exporting = useAction('audit.export')
-  const start = (): void =>
-    void exporting.mutateAsync({ sessionId }).then(
-      (saved) => saved && toast(messages.exported(saved.path)),
-      (error: Error) => toast(error.message, 'bad'),
-    )
-  return (
-    <Button disabled={exporting.isPending} onClick={start}>
-      {messages.export}
-    </Button>
-  )
-}
 
 export function SessionHeader({ session, paneShown }: { session: SessionEntry; paneShown: boolean }): ReactNode {
   const { id: sessionId, folder, branch, model, sandbox, source } = session
@@ -42,7 +28,7 @@ export function SessionHeader({ session, paneShown }: { session: SessionEntry; p
           {dotted(folder && baseName(folder), branch, confinement, model)}
         </p>
       </div>
-      <ExportButton sessionId={sessionId} />
+      <ExportButton session={session} />
       {isBusy(session) && <Button onClick={() => void attempt('sessions.stop', { sessionId })}>{messages.stop}</Button>}
       <Button
         variant="quiet"

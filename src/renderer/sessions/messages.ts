@@ -39,6 +39,9 @@ export const messages = defineMessages({
     views: 'Session views',
     transcript: 'Transcript',
     tools: 'Tools',
+    timeline: 'Timeline',
+    changes: 'Changes',
+    audit: 'Audit',
     events: 'Events',
   },
   zh: {
@@ -67,6 +70,9 @@ export const messages = defineMessages({
     views: '会话视图',
     transcript: '对话',
     tools: '工具',
+    timeline: '时间线',
+    changes: '改动',
+    audit: '审计',
     events: '事件',
   },
 })

@@ -1,5 +1,5 @@
-import type { ComponentType, ReactNode } from 'react'
-import type { SettingsView } from '../../shared/api/settings.ts'
+import type { ReactNode } from 'react'
+import { AUDIT_SECTIONS } from '../audit/settings.tsx'
 import { useApi } from '../data/api.ts'
 import { messages as shellMessages } from '../shell/messages.ts'
 import { Page } from '../ui/Page.tsx'
@@ -7,11 +7,13 @@ import { Pending } from '../ui/states.tsx'
 import { Endpoints } from './Endpoints.tsx'
 import { Appearance, DataFolder, Environment } from './general.tsx'
 import { messages } from './messages.ts'
+import type { SettingsSection } from './section.ts'
 
-const SETTINGS_SECTIONS: { title: () => string; View: ComponentType<{ view: SettingsView }> }[] = [
+const SETTINGS_SECTIONS: SettingsSection[] = [
   { title: () => messages.appearance, View: Appearance },
   { title: () => messages.endpoints, View: Endpoints },
   { title: () => messages.environment, View: Environment },
+  ...AUDIT_SECTIONS,
   { title: () => messages.data, View: DataFolder },
 ]
 

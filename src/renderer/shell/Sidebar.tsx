@@ -5,6 +5,7 @@ import { Button } from '../ui/Button.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { messages } from './messages.ts'
 import { PAGES } from './pages.ts'
+import { JobList } from './JobList.tsx'
 
 export function Sidebar(): ReactNode {
   const current = useNavigation((now) => (now.sessionId ? null : now.page))
@@ -28,6 +29,7 @@ export function Sidebar(): ReactNode {
       <ErrorBoundary>
         <SessionList />
       </ErrorBoundary>
+      <JobList />
       <div className="px-3 py-2">
         {PAGES.map(
           ({ id, label }) =>

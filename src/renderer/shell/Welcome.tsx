@@ -4,6 +4,7 @@ import { openPage, openSession } from '../navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { ErrorBanner } from '../ui/states.tsx'
 import { messages } from './messages.ts'
+import { ImportOffer } from '../import/ImportOffer.tsx'
 
 export function Welcome(): ReactNode {
   const demo = useAction('sessions.startDemo')
@@ -22,6 +23,7 @@ export function Welcome(): ReactNode {
       </div>
       <p className="max-w-sm text-muted">{messages.demoNote}</p>
       <ErrorBanner error={demo.error} />
+      <ImportOffer />
       <dl className="mt-6 grid grid-cols-3 gap-3 text-left">
         {messages.promises.map(([title, text]) => (
           <div key={title} className="rounded-xl border border-line p-3.5">

@@ -8,6 +8,11 @@ import { requestChannels } from './requests.ts'
 import { sessionChannels } from './sessions.ts'
 import { settingsChannels } from './settings.ts'
 import { viewChannels } from './views.ts'
+import { ruleChannels } from './rules.ts'
+import { timelineChannels } from './timeline.ts'
+import { integrationChannels } from './integrations.ts'
+import { organiseChannels } from './organise.ts'
+import { workbenchChannels } from './workbench.ts'
 
 export const channels = {
   ...sessionChannels,
@@ -17,6 +22,11 @@ export const channels = {
   ...auditChannels,
   ...importChannels,
   ...jobChannels,
+  ...workbenchChannels,
+  ...organiseChannels,
+  ...integrationChannels,
+  ...timelineChannels,
+  ...ruleChannels,
 }
 
 export type ChannelName = keyof typeof channels

@@ -1,4 +1,5 @@
 import type { Mode, Rule } from '../permissions.ts'
+import type { IntegrationsInUse } from './integrations.ts'
 
 export type Source = 'live' | 'demo' | 'copilot' | 'claude' | 'codex'
 
@@ -31,6 +32,7 @@ export interface SessionContext {
   mode?: Mode
   rules?: Rule[]
   sandbox?: SandboxState
+  integrations?: IntegrationsInUse
   instructionFiles?: { path: string; sha256: string }[]
 }
 

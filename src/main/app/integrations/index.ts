@@ -1,0 +1,3 @@
+import type { Desk } from '../desk.ts'
+
+export function registerIntegrations(_desk: Desk): void {}

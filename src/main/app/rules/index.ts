@@ -1,0 +1,3 @@
+import type { Desk } from '../desk.ts'
+
+export function registerRules(_desk: Desk): void {}

@@ -1,0 +1,3 @@
+import type { Desk } from '../desk.ts'
+
+export function registerTimeline(_desk: Desk): void {}

@@ -1,0 +1,3 @@
+import type { SettingsSection } from '../settings/section.ts'
+
+export const AUDIT_SECTIONS: SettingsSection[] = []

@@ -1,0 +1,1 @@
+export async function importPaths(_paths: string[]): Promise<void> {}
