@@ -68,17 +68,17 @@ function identifierEndings(text: string): string {
   return [...endings].join(' ')
 }
 
+const spaced = (text: string): string => text.replace(BEYOND_LATIN, (run) => run.replace(UNSPACED_CHARACTER, ' $& '))
+
 export function indexable(text: string): string {
-  const spaced = text.replace(BEYOND_LATIN, (run) => run.replace(UNSPACED_CHARACTER, ' $& '))
   const endings = identifierEndings(text)
-  return endings ? `${spaced}\n${endings}` : spaced
+  return endings ? `${spaced(text)}\n${endings}` : spaced(text)
 }
 
 /** What is between spaces, or between quotes. All of a query's terms must be in one event. */
 export interface Term {
-  words: string[]
-  /** Its last word may go on. */
-  open: boolean
+  /** For SQLite, which splits it into words just as it did the texts. */
+  phrase: string
   /** Finds it in a text whose accents were taken off. */
   pattern: RegExp
   /** The index cannot tell 死锁 from 死。锁, so the text itself must be checked. */
@@ -102,25 +102,25 @@ function termOf(typed: string, quoted: boolean): Term[] {
     ({ index }, at) => at > 0 && index === (found[at - 1]?.index ?? 0) + (words[at - 1]?.length ?? 0),
   )
   const source = words.map(
-    (word, at) => (at === 0 ? '' : touches[at] ? '\\p{M}*' : '[^\\p{L}\\p{N}]*') + withoutAccents(word),
+    (word, at) => (at === 0 ? '' : touches[at] ? '\\p{M}*' : '[^\\p{L}\\p{N}\\p{So}]*') + withoutAccents(word),
   )
+  const isOpen = !quoted && (last.length >= SHORTEST_BEGINNING || (words.length > 1 && /^\w/.test(last)))
   return [
     {
-      words,
-      open: !quoted && (last.length >= SHORTEST_BEGINNING || (words.length > 1 && /^\w/.test(last))),
+      phrase: `"${spaced(typed).replace(/["\0]/g, ' ')}"${isOpen ? '*' : ''}`,
       pattern: new RegExp(source.join(''), 'giu'),
       needsCheck: touches.includes(true),
     },
   ]
 }
 
-/** Any text is a query: only its words reach SQLite, so nothing in it is syntax. */
+/** Any text is a query: each term reaches SQLite in quotes, so nothing in it is syntax. */
 export const termsOf = (query: string): Term[] =>
-  [...query.normalize('NFC').matchAll(/["“]([^"“”]+)["”]|\S+/g)]
+  [...query.matchAll(/["“]([^"“”]+)["”]|\S+/g)]
     .flatMap(([all, quoted]) => termOf(quoted ?? all, quoted !== undefined))
     .slice(0, TERMS_LIMIT)
 
 export function matchExpression(terms: Term[], kinds: SearchKind[] = []): string {
-  const all = terms.map(({ words, open }) => `"${words.join(' ')}"${open ? '*' : ''}`).join(' AND ')
+  const all = terms.map(({ phrase }) => phrase).join(' ')
   return kinds.length > 0 ? `{${kinds.join(' ')}}: (${all})` : all
 }

@@ -1,0 +1,152 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { Searcher } from '../../src/main/search/searcher.ts'
+import { appendEvents } from '../../src/main/store/append.ts'
+import { sessionKey } from '../../src/main/store/keys.ts'
+import { forgetInSearchIndex } from '../../src/main/store/search/forget.ts'
+import { indexFile } from '../../src/main/store/search/index-file.ts'
+import { ensureSession } from '../../src/main/store/sessions.ts'
+import { newEvent } from '../../src/shared/events/index.ts'
+import { type SearchQuery, splitAtMarks } from '../../src/shared/search.ts'
+import { CLAUDE_FILES } from '../support/agent-logs.ts'
+import { at, copilotLog, importStore, ran, said } from '../support/logs.ts'
+import { scratch } from '../support/scratch.ts'
+
+async function searchable(files: Record<string, string>) {
+  const { db, run } = importStore()
+  await run(scratch(files))
+  const searcher = new Searcher(db)
+  onTestFinished(() => searcher.close())
+  const page = (text: string, more: Partial<SearchQuery> = {}) => searcher.searchAll({ text, limit: 50, ...more })
+  const marked = (text: string, more?: Partial<SearchQuery>) =>
+    page(text, more).hits.map((hit) =>
+      splitAtMarks(hit)
+        .map((part, index) => (index % 2 ? `[${part}]` : part))
+        .join(''),
+    )
+  return { db, searcher, page, marked }
+}
+
+const saying = (...texts: string[]) => searchable({ 'a.jsonl': copilotLog(texts.map(said)) })
+
+describe('what is found', () => {
+  test.each([
+    ['死锁', '数据库出现死锁了', '数据库出现[死锁]了'],
+    ['死锁', 'fix死锁bug', 'fix[死锁]bug'],
+    ['redis缓存', '清理Redis缓存', '清理[Redis缓存]'],
+    ['ロック', 'デッドロックです', 'デッド[ロック]です'],
+    ['getusername', 'call getUserName()', 'call [getUserName]()'],
+    ['UserName', 'call getUserName()', 'call get[UserName]()'],
+    ['server', 'new HTTPServer', 'new HTTP[Server]'],
+    ['max_retry', 'MAX_RETRY_COUNT = 3', '[MAX_RETRY]_COUNT = 3'],
+    ['store/open.ts', 'see src/store/open.ts:12', 'see src/[store/open.ts]:12'],
+    ['--force', 'git push --force', 'git push --[force]'],
+    ['deadl', 'a Deadlock', 'a [Deadl]ock'],
+    ['cafe', 'the café', 'the [café]'],
+    ['ПРИВЕТ', 'привет мир', '[привет] мир'],
+    ['🌱', 'sown🌱today', 'sown[🌱]today'],
+    ['error', '\u001b[31merror\u001b[0m', '[error]'],
+    ['NOT AND', 'this and not that', 'this [and] [not] that'],
+    ['"red fox"', 'a red\nfox', 'a [red fox]'],
+  ])('%s in %j', async (query, text, snippet) => {
+    expect((await saying(text, 'Something else.')).marked(query)).toEqual([snippet])
+  })
+
+  test.each([
+    ['死锁', '已死。锁门'],
+    ['死锁', '锁死'],
+    ['"red fox"', 'a fox, red'],
+    ['red wolf', 'a red fox'],
+  ])('not %s in %j', async (query, text) => {
+    expect((await saying(text)).marked(query)).toEqual([])
+  })
+
+  test('a word deep in a long text, with the text around it', async () => {
+    const [snippet] = (await saying(`${'hay '.repeat(100_000)}needle${' hay'.repeat(100)}`)).marked('needle')
+    expect(snippet).toMatch(/^….{40,60}\[needle\].{100,160}…$/)
+  })
+
+  test('any text is a query, and finds a prompt that is that text', async () => {
+    const unit = fc.oneof(
+      fc.constantFrom(...'"*^-:(){}\'\\ \0', 'NEAR', 'OR', '死', 'é'),
+      fc.string({ unit: 'grapheme', maxLength: 2 }),
+    )
+    const texts = fc.sample(fc.string({ unit }), 300)
+    const { page } = await saying(...texts.map((text, index) => `${text} row${index}x`))
+    for (const [index, text] of texts.entries())
+      expect(
+        page(`${text} row${index}x`).hits.map(({ eventId }) => eventId),
+        JSON.stringify(text),
+      ).toEqual([`e${index + 1}`])
+  })
+})
+
+test('filters narrow the hits, and a result leads to the row of its call', async () => {
+  const { page } = await searchable({
+    ...CLAUDE_FILES,
+    'b.jsonl': copilotLog(ran('c', 'make', 'prune failed'), 'garden', 1000),
+  })
+  const found = (more: Partial<SearchQuery>) =>
+    page('prune', more).hits.map(({ sessionId, kind }) => `${sessionId} ${kind}`)
+  expect(found({ kinds: ['prompt', 'command'] })).toEqual(['orchard command', 'orchard command', 'orchard prompt'])
+  for (const filter of [
+    { sessionId: 'garden' },
+    { sources: ['copilot' as const] },
+    { folder: '/garden' },
+    { since: Date.parse(at(500)) },
+  ])
+    expect(found(filter)).toEqual(['garden output'])
+  expect(found({ folder: '/gard' })).toEqual([])
+  expect(page('failed').hits).toMatchObject([{ seq: 4, rowSeq: 3, toolName: 'bash', agentId: '' }])
+  expect(page('"prune north"', { kinds: ['command'] }).hits).toMatchObject([{ agentId: 'agent:north' }])
+})
+
+test('pages run from the latest session back, whatever the order of import', async () => {
+  const starts = Array.from({ length: 140 }, (_, index) => ((index * 37) % 140) * 100)
+  const { page } = await searchable(
+    Object.fromEntries(
+      starts.map((start, index) => [`${index}.jsonl`, copilotLog([said('seed'), said('seed')], `s${start}`, start)]),
+    ),
+  )
+  const seen: string[] = []
+  for (let more = page('seed', { limit: 33 }); ; more = page('seed', { limit: 33, after: more.next })) {
+    seen.push(...more.hits.map(({ sessionId, eventId }) => `${sessionId} ${eventId}`))
+    if (!more.next) break
+  }
+  expect(seen).toEqual(
+    starts.toSorted((one, other) => other - one).flatMap((start) => [`s${start} e2`, `s${start} e1`]),
+  )
+})
+
+test("a live session's events are found as soon as they are stored", async () => {
+  const { db, searcher, marked } = await saying('Old.')
+  ensureSession(db, 'live')
+  for (const content of ['first', 'second']) {
+    appendEvents(db, 'live', [newEvent('user.message_submitted', { content })])
+    expect(searcher.search({ text: content, limit: 1 }).complete).toBe(false)
+    expect(marked(content)).toEqual([`[${content}]`])
+  }
+})
+
+test('forgotten words leave the index file', async () => {
+  const { db, marked } = await saying('aardvark', 'wombat')
+  const onDisk = () =>
+    ['aardvark', 'wombat'].filter((word) =>
+      ['', '-wal'].some((suffix) => readFileSync(indexFile(db.home) + suffix).includes(word)),
+    )
+  expect([marked('aardvark'), onDisk()]).toEqual([['[aardvark]'], ['aardvark', 'wombat']])
+  forgetInSearchIndex(db.home, sessionKey(db, 'garden'), [3])
+  expect([marked('aardvark'), marked('wombat'), onDisk()]).toEqual([[], ['[wombat]'], ['wombat']])
+  forgetInSearchIndex(db.home, sessionKey(db, 'garden'))
+  expect(onDisk()).toEqual([])
+})
+
+test('an index that is damaged or reset is made again', async () => {
+  const { db, searcher, marked } = await saying('aardvark')
+  writeFileSync(indexFile(db.home), 'not a database, but long enough to have a header'.repeat(10))
+  expect(marked('aardvark')).toHaveLength(1)
+  searcher.reset()
+  expect(searcher.search({ text: 'aardvark', limit: 1 })).toEqual({ hits: [], complete: false })
+  expect(marked('aardvark')).toHaveLength(1)
+})
