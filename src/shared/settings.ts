@@ -1,8 +1,5 @@
 import { z } from 'zod'
 
-/** The `providerId` of the user's GitHub Copilot login. */
-export const COPILOT_PROVIDER = 'copilot'
-
 export const endpointSchema = z.strictObject({
   id: z.string().min(1).max(100),
   name: z.string().min(1).max(100),

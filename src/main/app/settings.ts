@@ -1,6 +1,7 @@
 import { app, clipboard, nativeTheme, shell } from 'electron'
 import { language, languageOf, setLanguage } from '../../shared/i18n.ts'
-import { COPILOT_PROVIDER, type Settings } from '../../shared/settings.ts'
+import { COPILOT_PROVIDER } from '../../shared/providers.ts'
+import type { Settings } from '../../shared/settings.ts'
 import { listCopilotModels } from '../copilot/account.ts'
 import { findEndpoint, readEndpointKey, removeEndpoint, saveEndpoint } from '../models/endpoints.ts'
 import { listEndpointModels } from '../models/probe.ts'

@@ -14,6 +14,8 @@ import { Tabs } from '../ui/Tabs.tsx'
 import { messages } from './messages.ts'
 import { SessionHeader } from './SessionHeader.tsx'
 import { SESSION_TABS } from './tabs.ts'
+import { ReplayBar } from '../replay/ReplayBar.tsx'
+import { QuestionBar } from '../questions/QuestionBar.tsx'
 
 const wideWindow = matchMedia('(min-width: 1100px)')
 
@@ -56,7 +58,9 @@ function Session({ session }: { session: SessionEntry }): ReactNode {
           </ErrorBoundary>
         </Tabs>
         <div className="column flex shrink-0 flex-col gap-1.5 pt-1.5 pb-3">
+          <ReplayBar session={session} />
           <RequestBar sessionId={session.id} />
+          <QuestionBar session={session} />
           <StatusLine session={session} />
           {tab.composer && <Composer session={session} />}
         </div>

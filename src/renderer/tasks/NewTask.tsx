@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Mode } from '../../shared/permissions.ts'
-import type { COPILOT_PROVIDER } from '../../shared/settings.ts'
+import { COPILOT_PROVIDER } from '../../shared/providers.ts'
 import { messages as composerMessages } from '../composer/messages.ts'
 import { modeOptions } from '../composer/modes.ts'
 import { useAction, useApi } from '../data/api.ts'
@@ -17,9 +17,6 @@ import { ErrorBanner } from '../ui/states.tsx'
 import { FolderField } from './FolderField.tsx'
 import { messages } from './messages.ts'
 
-// Importing the value would bring zod into the page; its type keeps the two in step.
-const COPILOT: typeof COPILOT_PROVIDER = 'copilot'
-
 export function NewTask(): ReactNode {
   const settings = useApi('settings.get', {}).data?.settings
   const recent = useApi('folders.recent', {}).data ?? []
@@ -31,11 +28,11 @@ export function NewTask(): ReactNode {
   const choose = (change: typeof chosen): void => setChosen((before) => ({ ...before, ...change }))
 
   const endpoints = (settings?.endpoints ?? []).map(({ id, name }) => ({ value: id, label: name }))
-  const providers = [{ value: COPILOT, label: 'GitHub Copilot' }, ...endpoints]
+  const providers = [{ value: COPILOT_PROVIDER, label: 'GitHub Copilot' }, ...endpoints]
   const last = providers.some(({ value }) => value === settings?.lastModel?.providerId)
     ? settings?.lastModel
     : undefined
-  const providerId = chosen.providerId ?? last?.providerId ?? endpoints[0]?.value ?? COPILOT
+  const providerId = chosen.providerId ?? last?.providerId ?? endpoints[0]?.value ?? COPILOT_PROVIDER
   const models = useApi('models.list', { providerId })
   const model = chosen.model ?? (last?.providerId === providerId ? last.model : models.data?.[0]?.id) ?? ''
   const folder = chosen.folder ?? recent[0] ?? ''

@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react'
+import type { SessionEntry } from '../../shared/views.ts'
+
+export function ReplayBar(_props: { session: SessionEntry }): ReactNode {
+  return null
+}

@@ -1,0 +1,2 @@
+/** The `providerId` of the user's GitHub Copilot login. */
+export const COPILOT_PROVIDER = 'copilot'
