@@ -1,29 +1,70 @@
-import { resolve } from 'node:path'
-import { describeCall } from '../../shared/actions.ts'
+import { describeCall, type Action } from '../../shared/actions.ts'
+import { judgePlace, limitsOn } from './files.ts'
+import { byName, openGate, type Gate } from './gate.ts'
+import { hostOf } from './hosts.ts'
 import type { GateCall, Judgement, Policy } from './policy.ts'
+import { ask, builtIn, combine, type Ruling, type Rulings } from './ruling.ts'
+import { judgeSearch, placesOf } from './search.ts'
+import { dialectOf } from './shell/script.ts'
+import { parserFor } from './shell/grammar.ts'
+import { judgeShell } from './shell/judge.ts'
 
 export type { GateCall, Judgement, Policy } from './policy.ts'
 
-export async function prepareGate(): Promise<void> {}
+/** Tools that touch only the session's own state. The runtime keeps `sql` from opening files. */
+const BOOKKEEPING =
+  /^(?:(?:read|stop|list)_(?:bash|powershell)|(?:read|write)_agent|list_agents|ask_user|exit_plan_mode|skill|sql|TodoWrite|update_plan)$/
 
-export async function decide(call: GateCall, policy: Policy): Promise<Judgement> {
-  const { kind, target, paths } = describeCall(call.toolName, call.arguments, call.mcp)
-  const ordinary = paths.every(
-    (path) => `${resolve(policy.folder, path)}/`.startsWith(`${policy.folder}/`) && !path.includes('.env'),
-  )
-  const allow = (rule: string): Judgement => ({ verdict: 'allow', rule, scope: 'built-in' })
-  const pattern = `${kind}(${target})`
-  const rule = policy.rules.find((each) => each.pattern === pattern)
-  if (rule && rule.effect !== 'ask') return { verdict: rule.effect, rule: pattern, scope: rule.scope }
-  if ((kind === 'read' || kind === 'search') && ordinary) return allow('read-in-folder')
-  if (kind === 'agent' || /^(ask_user|(read|list|stop|write)_(bash|agents?))$/.test(call.toolName))
-    return allow('bookkeeping')
-  if (kind === 'shell' && /^(ls|pwd|echo [\w ]*)$/.test(target)) return allow('read-only-command')
-  if (policy.mode === 'read-only') return { verdict: 'deny', rule: 'mode-read-only', scope: 'built-in' }
-  if (kind === 'write' && ordinary && policy.mode === 'allow-edits') return allow('mode-allow-edits')
-  return {
-    verdict: 'ask',
-    reason: { code: kind === 'shell' ? 'command' : kind, subject: target },
-    suggestions: [pattern],
+/** Loads the shell grammar, so that the first call does not wait for it. */
+export async function prepareGate(): Promise<void> {
+  await parserFor(process.platform === 'win32' ? 'powershell' : 'bash')
+}
+
+/** Something that only its name tells anything about. */
+function judgeNamed(gate: Gate, kind: 'url' | 'mcp' | 'tool', name: string): Ruling[] {
+  // An unknown tool may change things, so in a read-only session no rule vouches for it.
+  const heeded = kind === 'url' || gate.mode !== 'read-only'
+  const [allowed] = heeded ? byName(gate.allowing, kind, name) : []
+  const suggestion = heeded && !/[*?]/.test(name) ? `${kind}(${name})` : undefined
+  return [...byName(gate.limiting, kind, name), allowed ?? ask(kind, name, suggestion)]
+}
+
+function judgePlainly(gate: Gate, call: GateCall, { kind, target, paths }: Action): Ruling[] {
+  switch (kind) {
+    case 'read':
+      return placesOf(gate, paths).flatMap((place) => judgePlace(gate, place, 'read'))
+    case 'write':
+      // An edit shows the lines around it, and a patch can move a file.
+      return placesOf(gate, paths).flatMap((place) => [
+        ...judgePlace(gate, place, 'write'),
+        ...limitsOn(gate, place, 'read'),
+      ])
+    case 'url': {
+      const host = /^https?:\/\/[^\\\s]+$/i.test(target) ? hostOf(target) : undefined
+      return host ? judgeNamed(gate, 'url', host) : []
+    }
+    case 'mcp':
+      return judgeNamed(gate, 'mcp', target)
+    case 'agent':
+      return [builtIn('allow', 'subagent')]
+    default:
+      return BOOKKEEPING.test(call.toolName)
+        ? [builtIn('allow', 'bookkeeping')]
+        : judgeNamed(gate, 'tool', call.toolName)
   }
+}
+
+async function judge(gate: Gate, call: GateCall): Promise<Rulings> {
+  const action = describeCall(call.toolName, call.arguments, call.mcp)
+  if (action.kind === 'shell') return judgeShell(gate, call, action.target, dialectOf(call.toolName))
+  if (action.kind === 'search') return judgeSearch(gate, call, action.paths)
+  return { rulings: judgePlainly(gate, call, action) }
+}
+
+/** Judges a call. It rejects when a rule is malformed or the file system fails, and the call must then be denied. */
+export async function decide(call: GateCall, policy: Policy): Promise<Judgement> {
+  const gate = openGate(policy)
+  const { rulings, narrowed } = await judge(gate, call)
+  const judgement = combine([...byName(gate.limiting, 'tool', call.toolName), ...rulings])
+  return narrowed === undefined || judgement.verdict === 'deny' ? judgement : { ...judgement, arguments: narrowed }
 }

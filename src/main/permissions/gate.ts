@@ -1,0 +1,50 @@
+import { resolve } from 'node:path'
+import type { Mode, Rule } from '../../shared/permissions.ts'
+import { pathMatcher, type PathMatcher } from './path-rule.ts'
+import { realPath } from './places.ts'
+import type { Policy } from './policy.ts'
+import { parseRule, type ParsedRule } from './rule.ts'
+import { byRule, type Ruling } from './ruling.ts'
+import { matchName } from './wildcard.ts'
+
+export type GateRule = Rule & ParsedRule & { covers?: PathMatcher }
+
+/** A policy made ready for one decision: its folders resolved and its rules parsed. */
+export interface Gate {
+  folder: string
+  /** The folder as the agent knows it, which may be through a link. */
+  givenFolder: string
+  dataFolder: string
+  scratchFolder?: string
+  mode: Mode
+  allowing: GateRule[]
+  /** The deny and ask rules. */
+  limiting: GateRule[]
+}
+
+const parsedRules = new Map<string, ParsedRule>()
+
+/** Throws if any rule is malformed: it may be the deny rule that was meant for this call. */
+export function openGate(policy: Policy): Gate {
+  const folder = realPath(resolve(policy.folder))
+  if (parsedRules.size > 10_000) parsedRules.clear()
+  const rules = policy.rules.map((rule): GateRule => {
+    const parsed = parsedRules.get(rule.pattern) ?? parseRule(rule.pattern)
+    parsedRules.set(rule.pattern, parsed)
+    const covers = 'globs' in parsed ? pathMatcher(parsed.globs, rule.effect, folder) : undefined
+    return Object.assign({ effect: rule.effect, pattern: rule.pattern, scope: rule.scope, covers }, parsed)
+  })
+  return {
+    folder,
+    givenFolder: resolve(policy.folder),
+    dataFolder: realPath(resolve(policy.dataFolder)),
+    scratchFolder: policy.scratchFolder && realPath(resolve(policy.scratchFolder)),
+    mode: policy.mode === 'autonomous' && !policy.sandboxed ? 'ask' : policy.mode,
+    allowing: rules.filter(({ effect }) => effect === 'allow'),
+    limiting: rules.filter(({ effect }) => effect !== 'allow'),
+  }
+}
+
+/** What these rules say of a host, an MCP tool or a tool. */
+export const byName = (rules: GateRule[], kind: 'url' | 'mcp' | 'tool', name: string): Ruling[] =>
+  rules.filter((rule) => rule.kind === kind && matchName(rule.name, name)).map(byRule)

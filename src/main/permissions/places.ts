@@ -1,0 +1,70 @@
+import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path'
+
+const SEPARATOR = process.platform === 'win32' ? /[\\/]/ : '/'
+const MOST_LINKS = 40
+
+/** These lead somewhere else for each process, or reach for another machine, so they are never followed. */
+const UNFOLLOWED = /^(?:\/proc\/|\/dev\/(?:fd|std)|\\\\)/
+
+export const segmentsOf = (path: string): string[] => path.split(SEPARATOR).filter(Boolean)
+
+export const expandHome = (path: string): string => (/^~(?:$|[\\/])/.test(path) ? homedir() + path.slice(1) : path)
+
+/** The rest of `path` below `folder`: empty for the folder itself, undefined when it is elsewhere. */
+export function below(folder: string, path: string): string | undefined {
+  if (path === folder) return ''
+  const start = folder.endsWith(sep) ? folder : folder + sep
+  return path.startsWith(start) ? path.slice(start.length) : undefined
+}
+
+export function entryAt(path: string): Stats | undefined {
+  if (UNFOLLOWED.test(path)) return undefined
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })
+  } catch {
+    // Too long, below a file or closed to this user: the agent cannot open it either.
+    return undefined
+  }
+}
+
+/** Where an absolute path leads, as the kernel would follow it. Links may dangle, and the end need not exist. */
+export function realPath(path: string): string {
+  let place = parse(path).root
+  let existing = place
+  let links = 0
+  const ahead = segmentsOf(path.slice(place.length)).reverse()
+  for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+    const next = join(place, name)
+    if (UNFOLLOWED.test(next)) return [next, ...ahead.reverse()].join(sep)
+    const entry = entryAt(next)
+    if (entry?.isSymbolicLink() && links++ < MOST_LINKS) {
+      const target = readlinkSync(next)
+      const { root } = parse(target)
+      if (root) existing = place = resolve(place, root)
+      ahead.push(...segmentsOf(target.slice(root.length)).reverse())
+    } else {
+      place = next
+      if (entry) existing = entry.isSymbolicLink() ? dirname(next) : next
+    }
+  }
+  // Elsewhere one file has many spellings, and only the system knows the true one.
+  return process.platform === 'linux' ? place : join(realpathSync.native(existing), below(existing, place) ?? '')
+}
+
+/** A path as it was written, made absolute, and where it leads. */
+export interface Place {
+  written: string
+  real: string
+}
+
+/** Some programs drop `link/..` before they open a path and others follow it, so a path can lead to two places. */
+export function locate(from: string, given: string): Place[] {
+  const path = expandHome(given)
+  const written = resolve(from, path)
+  const reals = new Set([realPath(written)])
+  if (path.includes('..') && process.platform !== 'win32')
+    reals.add(realPath(isAbsolute(path) ? path : `${from}/${path}`))
+  return Array.from(reals, (real) => ({ written, real }))
+}

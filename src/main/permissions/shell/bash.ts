@@ -1,0 +1,137 @@
+import { readWord, take, type Cursor } from './bash-words.ts'
+import type { Command, Script, Word } from './script.ts'
+
+const BLANKS = /(?:[ \t]|\\\n)+/y
+const REDIRECT = /\d*(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?/y
+const OPERATOR = /&&|\|\||\|&|;;&?|;&|[;&|()\n]/y
+const BRANCHING = /^(?:if|then|elif|else|fi|[{}!])$/
+const LOOPING = /^(?:while|until|do|done)$/
+const DEEPEST = 16
+
+const emptyCommand = (): Command => ({ variables: [], words: [], redirects: [] })
+
+/** Splits a command line into commands and words as bash does, and gives up on the rarer parts of the language. */
+class Reader implements Cursor {
+  readonly source: string
+  readonly script: Script = { commands: [] }
+  at = 0
+  /** Nothing but `&&` and pipes joins the commands. */
+  chained = true
+  private depth: number
+  private documents: { delimiter: Word; stripsTabs: boolean }[] = []
+
+  constructor(source: string, depth: number) {
+    this.source = source
+    this.depth = depth
+  }
+
+  giveUp(from: number): void {
+    this.script.unclear ??= this.source.slice(from, from + 60).split('\n')[0]
+  }
+
+  readNested(): void {
+    this.chained = false
+    if (this.documents.length > 0 || this.depth >= DEEPEST) this.giveUp(this.at)
+    if (this.depth >= DEEPEST) return
+    this.depth++
+    this.readCommands(true)
+    this.depth--
+  }
+
+  readBackticks(inner: string): void {
+    if (this.depth < DEEPEST)
+      for (const each of readBash(inner, this.depth + 1).commands) this.script.commands.push(each)
+  }
+
+  readCommands(nested: boolean): void {
+    let command = emptyCommand()
+    let before = '&&'
+    let subshells = 0
+    const finish = (after: string): void => {
+      if (command.words.length + command.variables.length + command.redirects.length === 0) return
+      command.leads = before === '&&' && after === '&&'
+      this.script.commands.push(command)
+      command = emptyCommand()
+    }
+    for (take(this, BLANKS); this.at < this.source.length; take(this, BLANKS)) {
+      const from = this.at
+      if (take(this, /#[^\n]*/y)) {
+        // Older versions of bash look for the closing bracket inside a comment too.
+        if (nested) this.giveUp(from)
+        continue
+      }
+      const redirect = take(this, REDIRECT)
+      const operator = redirect ? undefined : take(this, OPERATOR)
+      if (redirect) this.readRedirect(command, redirect.replace(/^\d+/, ''), nested)
+      else if (!operator) this.addWord(command)
+      else {
+        const defines =
+          operator === '(' && (command.words.length + command.variables.length > 0 || this.source[this.at] === '(')
+        if (defines || /^;./.test(operator)) this.giveUp(from)
+        finish(operator)
+        if (operator === ')' && subshells-- === 0) return nested ? undefined : this.giveUp(from)
+        if (operator === '(') subshells++
+        if (operator === '\n') this.skipDocuments()
+        if (!/^(?:&&|\|&?)$/.test(operator)) this.chained = false
+        before = operator
+      }
+    }
+    finish('')
+    if (nested || subshells > 0 || this.documents.length > 0) this.giveUp(0)
+  }
+
+  private addWord(command: Command): void {
+    const from = this.at
+    const word = readWord(this)
+    if (!word) return this.giveUp(this.at++)
+    const written = this.source.slice(from, this.at)
+    // `{name}>file` sets a variable.
+    if (written.endsWith('}') && /[<>]/.test(this.source[this.at] ?? '')) this.giveUp(from)
+    if (command.words.length > 0) command.words.push(word)
+    else if (/^[A-Za-z_]\w*=/.test(written)) command.variables.push(word)
+    else if (BRANCHING.test(written) || LOOPING.test(written)) {
+      this.chained = false
+      if (LOOPING.test(written) || command.variables.length + command.redirects.length > 0) this.giveUp(from)
+    } else command.words.push(word)
+  }
+
+  private readRedirect(command: Command, operator: string, nested: boolean): void {
+    const from = this.at - operator.length
+    take(this, BLANKS)
+    const target = this.source[this.at] === '#' ? undefined : readWord(this)
+    if (!target) return this.giveUp(from)
+    if (operator === '<<<') {
+      if (target.expands === 'variable') this.giveUp(from)
+    } else if (operator.startsWith('<<')) {
+      if (nested || !/^(['"]?)[\w.-]+\1$/.test(this.source.slice(target.start, target.end))) this.giveUp(from)
+      this.documents.push({ delimiter: target, stripsTabs: operator === '<<-' })
+    } else if (!operator.endsWith('&') || !/^(?:\d+|-)$/.test(target.text)) {
+      // Bash expands the word after `>&` twice.
+      if (operator.endsWith('&')) this.giveUp(from)
+      if (operator.includes('<')) command.redirects.push({ access: 'read', target })
+      if (operator.includes('>')) command.redirects.push({ access: 'write', target })
+    }
+  }
+
+  /** Here-documents start on the line after their commands. */
+  private skipDocuments(): void {
+    for (const { delimiter, stripsTabs } of this.documents.splice(0)) {
+      const literal = /['"]/.test(this.source[delimiter.start ?? 0] ?? '')
+      while (this.at < this.source.length) {
+        const from = this.at
+        const line = take(this, /[^\n]*/y) ?? ''
+        this.at++
+        if ((stripsTabs ? line.replace(/^\t+/, '') : line) === delimiter.text) break
+        if (!literal && /[$`\\]/.test(line)) this.giveUp(from)
+      }
+    }
+  }
+}
+
+export function readBash(source: string, depth = 0): Script {
+  const reader = new Reader(source, depth)
+  if (source.includes('\0')) reader.giveUp(0)
+  reader.readCommands(false)
+  if (!reader.chained) for (const command of reader.script.commands) command.leads = false
+  return reader.script
+}

@@ -1,0 +1,131 @@
+import { byName, type Gate } from '../gate.ts'
+import { hostsNamed } from '../hosts.ts'
+import { locate } from '../places.ts'
+import { ask, asksAbout, builtIn, byRule, type Ruling } from '../ruling.ts'
+
+import { readGit, readOnlyGit } from './git-options.ts'
+import { judgeRepository } from './git.ts'
+import { expandGlob } from './globs.ts'
+import { allowingRule, isExact, limitingRules, type ShellRule } from './match.ts'
+import { guessOperands, operandsOf } from './operands.ts'
+import { exclusionOptions, judgeOperand, type Reach } from './paths.ts'
+import { commandName } from './powershell.ts'
+import { readOnlyCmdlet, readOnlyUse, type Operand, type Reading } from './read-only.ts'
+import { textsOf, type Command, type Dialect } from './script.ts'
+import { suggestRule } from './suggest.ts'
+
+/** Text to add to the command line, by its position there. */
+export type Insertions = Map<number, string>
+
+interface Use extends Reading {
+  readOnly: boolean
+  /** Where the operands start from. */
+  from: string
+  /** Reasons to ask that an exact rule for the command settles. */
+  doubts: Ruling[]
+}
+
+/** The git commands that can print any file of the history. */
+const PRINTS_HISTORY = /^(?:diff(?:-\w+)?|show|log|whatchanged|cat-file|archive|format-patch|range-diff|fast-export)$/
+
+async function examineGit(gate: Gate, start: string, args: string[]): Promise<Use> {
+  const call = readGit(args)
+  const from = call.folders.reduce((folder, next) => locate(folder, next).at(-1)?.real ?? folder, start)
+  const reading = readOnlyGit(call)
+  const here: Operand[] = call.folders.length > 0 ? [{ path: '.', access: 'list' }] : []
+  if (!reading) {
+    const doubts = call.plain && !PRINTS_HISTORY.test(call.subcommand) ? [] : [ask('git-unchecked', args.join(' '))]
+
+    const operands = operandsOf('git', [call.subcommand, ...call.args])
+    return { readOnly: false, from, doubts, operands: [...here, ...operands] }
+  }
+  const access = reading.patches || call.subcommand === 'blame' ? 'read' : 'list'
+  const operands = reading.operands.map((operand): Operand => ({ path: operand, access }))
+  const doubts = await judgeRepository(gate, from, reading)
+  // A setting that starts a program matters only to the claim that the command just reads.
+  const readOnly = !doubts.some((doubt) => asksAbout(doubt, 'git-setting', 'git-unchecked'))
+  return { readOnly, from, doubts, operands: [...here, ...operands] }
+}
+
+async function examine(gate: Gate, from: string, name: string, args: string[], dialect: Dialect): Promise<Use> {
+  if (name === 'git') return examineGit(gate, from, args)
+  const moves = (name === 'cd' || name === 'set-location') && args.length === 1
+  const reading: Reading | undefined = moves
+    ? { operands: args.map((path) => ({ path, access: 'list' })) }
+    : (dialect === 'bash' ? readOnlyUse : readOnlyCmdlet)(name, args)
+  const piped = !reading && /^(?:get-content|select-string)$/.test(name)
+  const doubts = piped ? [ask('unclear-argument', name)] : []
+  return { ...(reading ?? { operands: operandsOf(name, args) }), readOnly: reading !== undefined, from, doubts }
+}
+
+/** Whether anything allows the program to run with these words, leaving its files aside. */
+function permit(gate: Gate, command: Command, use: Use, rule: ShellRule | undefined): Ruling[] {
+  if (!use.readOnly && gate.mode === 'read-only') return [builtIn('deny', 'mode-read-only')]
+  const doubts = use.doubts.flatMap((doubt) => {
+    if (asksAbout(doubt, 'may-show-secret')) return doubt
+    return rule && isExact(rule) ? [] : { ...doubt, suggestion: suggestRule(command) }
+  })
+  const besidesSettings = doubts.filter((doubt) => !asksAbout(doubt, 'git-setting'))
+  if (use.readOnly) return [builtIn('allow', 'read-only-command'), ...doubts]
+  if (rule) return [byRule(rule), ...besidesSettings]
+  if (gate.mode === 'autonomous') return [builtIn('allow', 'mode-autonomous'), ...besidesSettings]
+  if (command.vouched) return besidesSettings
+  return [...doubts, ask('command', textsOf([...command.variables, ...command.words]).join(' '), suggestRule(command))]
+}
+
+/** A glob tells names wherever it stands, and can put a file where a pattern or an option's value was expected. */
+function globbedOperands({ operands }: Use, matches: string[][]): Operand[] {
+  const named = new Set(operands.map(({ path }) => path))
+  return matches.flatMap((paths) =>
+    paths
+      .filter((path) => !named.has(path) && !path.startsWith('-'))
+      .map((path): Operand => (paths.length > 1 && operands[0] ? { ...operands[0], path } : { path, access: 'list' })),
+  )
+}
+
+/** Judges one command as run in one folder. Its redirections are judged apart. */
+export async function judgeCommand(
+  gate: Gate,
+  from: string,
+  command: Command,
+  dialect: Dialect,
+  insertions: Insertions,
+): Promise<Ruling[]> {
+  const { variables, words } = command
+  const [program = '', ...written] = textsOf(words)
+  const name = commandName(program, dialect)
+  const expansions = words.slice(1).map(({ text, expands }) => (expands === 'glob' ? expandGlob(from, text) : [text]))
+  const args = expansions.flatMap((expansion, index) => expansion ?? written[index] ?? [])
+  const rulings = [
+    ...limitingRules(gate.limiting, [program, ...args], dialect),
+    ...hostsNamed(name, args).flatMap((host) => byName(gate.limiting, 'url', host)),
+  ]
+  if ((command.transparent && variables.length === 0) || rulings.some(({ verdict }) => verdict === 'deny'))
+    return rulings
+
+  // What `echo` is given opens no file. Only a variable could show something new.
+  const unknown = [...variables, ...words].filter(({ expands }) => expands && expands !== 'glob')
+  const unsettled =
+    unknown.find((word) => name !== 'echo' || variables.includes(word))?.text ?? written[expansions.indexOf(undefined)]
+  if (unsettled !== undefined) rulings.push(ask('unclear-argument', unsettled))
+
+  const use = await examine(gate, from, name, args, dialect)
+  const bare = dialect === 'bash' ? program === name : /^[a-z-]+$/i.test(program)
+  use.readOnly &&= bare && variables.length === 0 && !unknown.some(({ expands }) => expands === 'variable')
+  const rule = gate.mode === 'read-only' ? undefined : allowingRule(gate.allowing, command, dialect)
+  rulings.push(...permit(gate, command, use, rule))
+
+  const matches = expansions.map((paths, index) => (words[index + 1]?.expands === 'glob' && paths) || [])
+  const settings = guessOperands(textsOf(variables).map((text) => text.replace(/^\w+=/, '')))
+  const intact = bare && expansions.slice(0, use.optionsEnd).every((each) => each?.length === 1)
+  const at = use.optionsEnd !== undefined && intact ? words[use.optionsEnd]?.end : undefined
+  const reach: Reach = {
+    spelled: rule?.words ?? (command.vouched ? written : []),
+    leftOut: at === undefined ? undefined : [],
+  }
+  for (const operand of [...use.operands, ...globbedOperands(use, matches), ...settings])
+    rulings.push(...(await judgeOperand(gate, use.from, operand, reach)))
+  if (at !== undefined && reach.leftOut?.length)
+    insertions.set(at, (insertions.get(at) ?? '') + exclusionOptions(name, reach.leftOut))
+  return rulings
+}

@@ -1,0 +1,90 @@
+import { hasOption, readOptions, type OptionList } from './options.ts'
+
+/** A git command line, split at its subcommand. */
+export interface GitCall {
+  /** The values of `-C`. */
+  folders: string[]
+  subcommand: string
+  args: string[]
+  /** No other option stands before the subcommand: those can set an alias or name a program. */
+  plain: boolean
+}
+
+export function readGit(words: string[]): GitCall {
+  const call: GitCall = { folders: [], subcommand: '', args: [], plain: true }
+  let index = 0
+  for (; words[index]?.startsWith('-'); index++) {
+    const option = words[index] ?? ''
+    if (option === '-C') call.folders.push(words[++index] ?? '')
+    else if (!/^(?:-P|--no-pager|--no-optional-locks|--version)$/.test(option)) call.plain = false
+    if (/^(?:-c|--git-dir|--work-tree|--namespace|--config-env|--attr-source)$/.test(option)) index++
+  }
+  return { ...call, subcommand: words[index] ?? '', args: words.slice(index + 1) }
+}
+
+const SUMMARIES = 'stat shortstat numstat name-only name-status summary no-patch quiet'
+const DIFF = `${SUMMARIES} patch unified cached staged color no-color no-ext-diff word-diff ignore-all-space exit-code diff-filter= merge-base check`
+const HISTORY: OptionList = {
+  short: 'psuwin:',
+  long: `${DIFF} oneline follow graph decorate no-decorate all branches tags merges no-merges first-parent reverse abbrev-commit format pretty date= author= grep= since= until= after= before= max-count= skip=`,
+  counts: true,
+}
+
+const SUBCOMMANDS = new Map<string, OptionList>(
+  Object.entries({
+    blame: { short: 'wsleL:' },
+    branch: { short: 'arv', long: 'all remotes verbose list show-current no-color' },
+    describe: { long: 'tags always long abbrev' },
+    diff: { short: 'psuwb', long: DIFF },
+    log: HISTORY,
+    'ls-files': { short: 'cdmoz', long: 'cached deleted modified others exclude-standard' },
+    'merge-base': { long: 'is-ancestor' },
+    'rev-parse': { short: 'q', long: 'abbrev-ref short verify show-toplevel is-inside-work-tree' },
+    show: HISTORY,
+    status: { short: 'sbz', long: 'short branch porcelain untracked-files ignored' },
+    tag: { short: 'l', long: 'list' },
+  }),
+)
+
+/** What a git command that changes nothing prints. */
+export interface GitReading {
+  operands: string[]
+  /** It prints lines of the files that changed, whichever those are. */
+  patches: boolean
+  /** Its arguments, changed to print only the names of those files. */
+  namesOnly: string[]
+}
+
+export function readOnlyGit({ subcommand, args: given, plain }: GitCall): GitReading | undefined {
+  const list = SUBCOMMANDS.get(subcommand)
+  const args = given.map((word) =>
+    word.replace(/^-U(\d+)$/, '--unified=$1').replace(/^-u(no|all|normal)$/, '--untracked-files=$1'),
+  )
+  const read = list && plain ? readOptions(args, list) : undefined
+  if (!read) return undefined
+  const operands = read.operands.map((index) => args[index] ?? '')
+  // With a name, these create a branch or a tag. A `%G` format starts gpg.
+  if (/^(?:branch|tag)$/.test(subcommand) && operands.length > 0 && !hasOption(read, 'l', 'list')) return undefined
+  if (args.some((word) => /%[-+ ]?G|^-[a-z]+n/.test(word))) return undefined
+
+  const diffs = /^(?:diff|show|log)$/.test(subcommand)
+  const asked = hasOption(read, 'p', 'u', 'patch', 'unified', 'word-diff', 'check')
+  const patches = diffs && (asked || (subcommand !== 'log' && !hasOption(read, 's', ...SUMMARIES.split(' '))))
+  const layout = new RegExp(
+    `^(?:-[psuwb]+|--(?:${SUMMARIES.replaceAll(' ', '|')}|graph|oneline|format|pretty|check|exit-code)(?:=[^]*)?)$`,
+  )
+  const isValue = (index: number): boolean => ` ${list?.long} `.includes(` ${args[index - 1]?.slice(2)}= `)
+  const kept = args.filter((word, index) => read.operands.includes(index) || isValue(index) || !layout.test(word))
+  return {
+    operands,
+    patches,
+    namesOnly: [
+      subcommand,
+      '--name-only',
+      '--no-renames',
+      '-z',
+      ...(subcommand === 'diff' ? [] : ['--format=']),
+      ...kept,
+    ],
+  }
+}

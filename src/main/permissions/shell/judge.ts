@@ -1,0 +1,75 @@
+import { asFields } from '../../../shared/json.ts'
+import { judgePlace } from '../files.ts'
+import type { Gate } from '../gate.ts'
+import { locate } from '../places.ts'
+import type { GateCall } from '../policy.ts'
+import { ask, asksAbout, builtIn, type Ruling, type Rulings } from '../ruling.ts'
+import { judgeCommand, type Insertions } from './command.ts'
+import { parseScript } from './grammar.ts'
+
+import { commandName } from './powershell.ts'
+import type { Command, Dialect, Redirect } from './script.ts'
+import { unwrap } from './wrappers.ts'
+
+const MOST_COMMANDS = 500
+const MOST_WORDS = 5000
+const MOST_FOLDERS = 16
+
+function judgeRedirect(gate: Gate, from: string, { access, target }: Redirect): Ruling[] {
+  if (target.expands)
+    return [
+      ask('unclear-argument', target.text),
+      ...(access === 'write' && gate.mode === 'read-only' ? [builtIn('deny', 'mode-read-only')] : []),
+    ]
+  // Not `/dev/stdout` and the like: they reopen a file, and can write to one that was opened for reading.
+  if (target.text === '/dev/null') return []
+  // Bash opens a connection for these.
+  if (/^\/dev\/(?:tcp|udp)\//.test(target.text)) return [ask('url', target.text)]
+  return locate(from, target.text).flatMap((place) => judgePlace(gate, place, access))
+}
+
+/** The folders that the shell may be in after a command. Undefined when that cannot be told. */
+function foldersAfter(folders: string[], { words, leads }: Command, dialect: Dialect): string[] | undefined {
+  const [program, target, ...more] = words
+  if (
+    dialect === 'bash'
+      ? program?.text !== 'cd'
+      : !/^(?:set-location|cd[.\\~].*|[a-z]:)$/.test(commandName(program?.text ?? '', dialect))
+  )
+    return folders
+  if (!target || target.expands || /^[-+]/.test(target.text) || more.length > 0) return undefined
+  const reached = folders.flatMap((from) => locate(from, target.text)).flatMap(({ written, real }) => [written, real])
+  const all = new Set(leads ? reached : [...folders, ...reached])
+  return all.size > MOST_FOLDERS ? undefined : [...all]
+}
+
+/** Each command line starts afresh in the project's folder: the runtime keeps no variable and no `cd` between calls. */
+export async function judgeShell(gate: Gate, call: GateCall, source: string, dialect: Dialect): Promise<Rulings> {
+  const script = unwrap(await parseScript(source, dialect), dialect)
+  const insertions: Insertions = new Map()
+  const found: Ruling[][] = []
+  const commands = script.commands.filter(({ words }) => words.length <= MOST_WORDS).slice(0, MOST_COMMANDS)
+  let unclear = commands.length < script.commands.length ? source : script.unclear
+  let folders = [...new Set([gate.folder, gate.givenFolder])]
+  for (const command of commands) {
+    for (const from of folders) {
+      if (command.words.length + command.variables.length > 0)
+        found.push(await judgeCommand(gate, from, command, dialect, insertions))
+      found.push(command.redirects.flatMap((redirect) => judgeRedirect(gate, from, redirect)))
+    }
+    const next = foldersAfter(folders, command, dialect)
+    if (next) folders = next
+    else unclear ??= 'cd'
+  }
+  if (unclear !== undefined)
+    found.unshift([gate.mode === 'read-only' ? builtIn('deny', 'mode-read-only') : ask('unclear-command', unclear)])
+
+  // What a command can reach outside the folder is for the sandbox to say.
+  const confined = (ruling: Ruling): boolean => gate.mode === 'autonomous' && asksAbout(ruling, 'outside-folder')
+  const rulings = found.flat().map((ruling) => (confined(ruling) ? builtIn('allow', 'mode-autonomous') : ruling))
+  if (insertions.size === 0 || unclear !== undefined) return { rulings }
+  const command = [...insertions]
+    .sort(([one], [other]) => other - one)
+    .reduce((text, [at, options]) => text.slice(0, at) + options + text.slice(at), source)
+  return { rulings, narrowed: { ...asFields(call.arguments), command } }
+}

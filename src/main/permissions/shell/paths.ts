@@ -1,0 +1,83 @@
+import { join, parse, posix } from 'node:path'
+import { isDocketData, judgePlace, limitsOn, shown } from '../files.ts'
+import type { Gate } from '../gate.ts'
+import { below, entryAt, locate, segmentsOf, type Place } from '../places.ts'
+import { ask, asksAbout, builtIn, type Ruling } from '../ruling.ts'
+import { isProtectedFile, isSecretFile } from '../sensitive.ts'
+import { findClosed, looseGlob, type Closed } from '../walk.ts'
+import type { Operand } from './read-only.ts'
+
+export const isStream = (path: string): boolean => /^(?:-|\/dev\/(?:null|stdin|stdout|stderr))$/.test(path)
+
+/** A word for an unknown program counts as a path if it is one, or could become one. */
+function judgeGuess(gate: Gate, place: Place, word: string): Ruling[] {
+  if (isDocketData(gate, place.real)) return [builtIn('deny', 'docket-data')]
+  const exists = entryAt(place.real) !== undefined
+  if (!exists && !/[./\\]/.test(word)) return []
+  const { root } = parse(place.real)
+  const elsewhere =
+    below(gate.folder, place.real) === undefined &&
+    entryAt(join(root, segmentsOf(place.real.slice(root.length))[0] ?? ''))
+  const mayWrite = limitsOn(gate, place, 'write').map((ruling) =>
+    ruling.verdict === 'deny' ? ask('near-rule', ruling.rule) : ruling,
+  )
+  const mayChange = isProtectedFile(shown(gate, place.real)) ? judgePlace(gate, place, 'write').slice(-1) : []
+  return [
+    ...(exists || elsewhere ? judgePlace(gate, place, 'read') : limitsOn(gate, place, 'read')),
+    ...mayWrite,
+    ...mayChange,
+  ]
+}
+
+/** A rule that spells a path out covers it, but not where a link in the project leads. */
+function isSpelledOut(gate: Gate, { written }: Place, ruling: Ruling): boolean {
+  const name = shown(gate, written)
+  if (asksAbout(ruling, 'secret-file')) return isSecretFile(name)
+  if (asksAbout(ruling, 'protected-file')) return isProtectedFile(name)
+  return asksAbout(ruling, 'outside-folder') && name === written
+}
+
+export interface Reach {
+  /** The words of the rule that allows the command. */
+  spelled: string[]
+  /** Collects what a search must leave out, if it can be made to. */
+  leftOut?: Closed[]
+}
+
+async function judgeContents(gate: Gate, { real }: Place, { access }: Operand, { leftOut }: Reach): Promise<Ruling[]> {
+  const kind = access === 'write' ? 'write' : 'read'
+  const closed = await findClosed(gate, real, kind, kind === 'read' && !leftOut)
+  if (!closed || (leftOut && closed.length > 50)) return [ask('large-search', shown(gate, real))]
+  leftOut?.push(...closed)
+  const [first] = leftOut ? [] : closed
+  return first ? [ask(kind === 'read' ? 'may-show-secret' : 'protected-file', shown(gate, join(real, first.path)))] : []
+}
+
+/** What stands against a command's use of a file, given that the command itself is allowed. */
+export async function judgeOperand(gate: Gate, from: string, operand: Operand, reach: Reach): Promise<Ruling[]> {
+  const { path, access, deep } = operand
+  if (path === '/dev/null' || (isStream(path) && access !== 'write')) return []
+  const rulings: Ruling[] = []
+  for (const place of locate(from, path)) {
+    const spelled = reach.spelled.some((word) => word === path || word.endsWith(`=${path}`))
+    const all = access === 'unknown' ? judgeGuess(gate, place, path) : judgePlace(gate, place, access)
+    const standing = all.filter((ruling) => {
+      if (ruling.verdict === 'allow') return ruling.scope !== 'built-in' && below(gate.folder, place.real) === undefined
+      return !asksAbout(ruling, 'write') && !(spelled && isSpelledOut(gate, place, ruling))
+    })
+    rulings.push(...standing)
+    if (deep && entryAt(place.real)?.isDirectory() && !standing.some(({ verdict }) => verdict === 'deny'))
+      rulings.push(...(await judgeContents(gate, place, operand, reach)))
+  }
+  return rulings
+}
+
+/** The options that keep a search out of these files. */
+export function exclusionOptions(program: string, closed: Closed[]): string {
+  const options = closed.map(({ path, isFolder }) =>
+    program === 'rg'
+      ? ` --glob='!**/${looseGlob(path)}'`
+      : ` --exclude${isFolder ? '-dir' : ''}='${looseGlob(posix.basename(path))}'`,
+  )
+  return [...new Set(options)].join('')
+}

@@ -1,0 +1,169 @@
+import type { Access } from '../files.ts'
+import { hasOption, readOptions, type Arguments, type OptionList } from './options.ts'
+
+/** A file that a command names. */
+export interface Operand {
+  path: string
+  /** `unknown` is a word that may not be a path at all, given to a program that may read or write it. */
+  access: Access | 'unknown'
+  /** If it is a folder, all that is in it is reached too. */
+  deep?: boolean
+}
+
+/** What a command does, given that it changes nothing and starts nothing. */
+export interface Reading {
+  operands: Operand[]
+  /** For a search: the position among its arguments where options that leave files out can go. */
+  optionsEnd?: number
+}
+
+interface Reader extends OptionList {
+  /** What it does with its operands, if they are files. */
+  access?: Access
+  /** Its first operand is a pattern or a script, which must look like this. */
+  script?: RegExp
+  accepts?: (operands: string[], read: Arguments) => boolean
+  deep?: (read: Arguments) => boolean
+}
+
+const SEARCH =
+  'count files-with-matches files-without-match fixed-strings ignore-case invert-match line-number line-regexp ' +
+  'no-filename no-messages only-matching quiet with-filename word-regexp after-context= before-context= max-count= regexp='
+
+const GREP: Reader = {
+  short: 'abcEFGhHiIlLnoPqrsvwxA:B:C:e:m:',
+  long: `${SEARCH} color context extended-regexp perl-regexp recursive exclude= exclude-dir= include=`,
+  access: 'read',
+  script: /^/,
+  deep: (read) => hasOption(read, 'r', 'recursive'),
+}
+const ENDS: Reader = { short: 'qvc:n:', long: 'bytes= lines=', counts: true, access: 'read' }
+const CHECKSUM: Reader = { short: 'b', access: 'read' }
+
+// An option is listed only if it cannot write, start a program, follow links or name a further file to read.
+const READERS = new Map<string, Reader>(
+  Object.entries<Reader>({
+    basename: { short: 'as:' },
+    cat: { short: 'AbEensTtv', long: 'number', access: 'read' },
+    cmp: { short: 'ls', access: 'read' },
+    comm: { short: '123', access: 'read' },
+    cut: { short: 'sb:c:d:f:', access: 'read' },
+    date: { short: 'uR', accepts: (operands) => operands.every((operand) => operand.startsWith('+')) },
+    diff: { short: 'abBiNqrsuwyU:', long: 'brief color recursive unified', access: 'read', deep: () => true },
+    dirname: {},
+    du: { short: 'achkmsd:', long: 'max-depth=', access: 'list' },
+    egrep: GREP,
+    false: {},
+    fgrep: GREP,
+    file: { short: 'bi', long: 'mime-type', access: 'read' },
+    grep: GREP,
+    head: ENDS,
+    jq: { short: 'cejMrsS', access: 'read', script: /^(?![^]*(?:env|import|include|modulemeta))/i },
+    ls: { short: '1aAdFGghilnopRrSst', long: 'all almost-all color group-directories-first', access: 'list' },
+    md5sum: CHECKSUM,
+    nl: { short: 'b:n:s:v:w:', access: 'read' },
+    pwd: { short: 'LP' },
+    readlink: { short: 'efn', access: 'list' },
+    realpath: { access: 'list' },
+    rg: {
+      short: 'cFHiIlnNoPqsSuUvwxA:B:C:e:g:m:M:t:T:',
+      long: `${SEARCH} column files heading hidden json multiline no-heading no-ignore smart-case color= context= glob= max-columns= max-depth= sort= type= type-not=`,
+      access: 'read',
+      script: /^/,
+      deep: () => true,
+    },
+    sed: { short: 'nE', access: 'read', script: /^(?:(?:\d+|\$)(?:,(?:\+?\d+|\$))?[pq](?:; ?|$))+$/ },
+    sha1sum: CHECKSUM,
+    sha256sum: CHECKSUM,
+    sleep: {},
+    sort: { short: 'bdfghnrsuVk:t:', access: 'read' },
+    stat: { short: 'c:', access: 'list' },
+    tac: { access: 'read' },
+    tail: ENDS,
+    tr: { short: 'cds' },
+    tree: { short: 'adfFI:L:P:', long: 'dirsfirst gitignore noreport', access: 'list' },
+    true: {},
+    uname: { short: 'amnprsv' },
+    // A second operand is where it writes.
+    uniq: { short: 'cdiu', access: 'read', accepts: (operands) => operands.length < 2 },
+    wc: { short: 'clLmw', access: 'read' },
+    which: { short: 'a' },
+    whoami: {},
+  }),
+)
+
+const FIND_TEST = /^-(?:i?name|i?path|i?regex|type|size|[acm](?:time|min)|m(?:ax|in)depth|perm|printf)$/
+const FIND_WORD = /^(?:[()!]|-(?:a|and|o|or|not|empty|print0?|prune|quit|ls|executable|readable))$/
+
+const listed = (paths: string[]): Reading => ({ operands: paths.map((path) => ({ path, access: 'list' })) })
+
+function readFind(args: string[]): Reading | undefined {
+  const roots = args.findIndex((word) => /^[-(!]/.test(word))
+  for (let index = roots; index >= 0 && index < args.length; index++) {
+    if (FIND_TEST.test(args[index] ?? '')) index++
+    else if (!FIND_WORD.test(args[index] ?? '')) return undefined
+  }
+  return listed(roots === 0 || args.length === 0 ? ['.'] : args.slice(0, roots < 0 ? undefined : roots))
+}
+
+function readListed(args: string[], reader: Reader): Reading | undefined {
+  const read = readOptions(args, reader)
+  if (!read) return undefined
+  const words = read.operands.map((index) => args[index] ?? '')
+  if (reader.accepts?.(words, read) === false) return undefined
+  const namesOnly = hasOption(read, 'files')
+  if (
+    reader.script &&
+    !namesOnly &&
+    !hasOption(read, ...(reader.deep ? ['e', 'regexp'] : [])) &&
+    !reader.script.test(words.shift() ?? '')
+  )
+    return undefined
+  const access = namesOnly ? 'list' : reader.access
+  if (!access) return { operands: [] }
+
+  const deep = !namesOnly && reader.deep?.(read)
+  const paths = words.length === 0 && (deep || access === 'list') ? ['.'] : words
+  // The BSD tools take every word after the first operand for a file.
+  const late = reader.deep
+    ? []
+    : args.slice((read.operands[0] ?? args.length) + 1, read.optionsEnd).filter((word) => !words.includes(word))
+  return {
+    operands: [...paths, ...late].map((path) => ({ path, access, deep })),
+    optionsEnd: reader.deep && reader.script ? read.optionsEnd : undefined,
+  }
+}
+
+/** Undefined unless the program, with these very arguments, only reads. */
+export function readOnlyUse(program: string, args: string[]): Reading | undefined {
+  if (program === 'echo' || program === 'set' || program === ':') return { operands: [] }
+  if (program === 'printf') return /^-|%[^a-zA-Z%]*[hjlLtz]*n/.test(args[0] ?? '') ? undefined : { operands: [] }
+  if (program === 'command') return /^-[vV]$/.test(args[0] ?? '') ? { operands: [] } : undefined
+  if (program === 'find') return readFind(args)
+  if (program === 'test' || program === '[') {
+    const [, path] = /^(?:! )?-[defLrswx] (\S+)(?: \])?$/.exec(args.join(' ')) ?? []
+    return path ? listed([path]) : undefined
+  }
+  const reader = READERS.get(program)
+  return reader && readListed(args, reader)
+}
+
+const CMDLETS = new Map<string, { parameters: RegExp; access?: Access }>([
+  ['get-childitem', { parameters: /^-(?:path|literalpath|recurse|depth|name|file|directory|force)$/i, access: 'list' }],
+  ['get-content', { parameters: /^-(?:path|literalpath|raw|totalcount|head|tail)$/i, access: 'read' }],
+  ['get-location', { parameters: /^$/ }],
+  ['measure-object', { parameters: /^-(?:line|word|character)$/i }],
+  ['select-object', { parameters: /^-(?:first|last|skip|unique|property|expandproperty)$/i }],
+  ['test-path', { parameters: /^-(?:path|literalpath)$/i, access: 'list' }],
+  ['write-output', { parameters: /^$/ }],
+])
+
+export function readOnlyCmdlet(name: string, args: string[]): Reading | undefined {
+  const cmdlet = CMDLETS.get(name)
+  if (!cmdlet || args.some((word) => word.startsWith('-') && !cmdlet.parameters.test(word))) return undefined
+  const { access } = cmdlet
+  const paths = args.filter((word) => !word.startsWith('-'))
+  // With no path of its own it opens whatever is piped to it.
+  if (access === 'read' && paths.every((path) => /^\d+$/.test(path))) return undefined
+  return { operands: access ? paths.map((path) => ({ path, access })) : [] }
+}

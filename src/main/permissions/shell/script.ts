@@ -1,0 +1,47 @@
+export type Dialect = 'bash' | 'powershell'
+
+export const dialectOf = (toolName: string): Dialect => (/^powershell$/i.test(toolName) ? 'powershell' : 'bash')
+
+export interface Word {
+  /** With quotes and escapes taken out. A leading `~` always means the home folder. */
+  text: string
+  /** Set when the text is not what the program gets: that depends on file names, other commands or variables. */
+  expands?: 'glob' | 'output' | 'variable'
+  /** Where it stands in the call's own command line, if it does. */
+  start?: number
+  end?: number
+}
+
+export interface Redirect {
+  access: 'read' | 'write'
+  target: Word
+}
+
+/** One program and its arguments. It has no words when it only sets variables or redirects. */
+export interface Command {
+  variables: Word[]
+  words: Word[]
+  redirects: Redirect[]
+  /** It runs in the shell itself, and all that follows runs only if it succeeded. */
+  leads?: boolean
+  /** It only starts another command, which is listed too and is judged in its place. */
+  transparent?: boolean
+  /** A runner such as `npx` starts it, and an allow rule for the runner's command covers it. */
+  vouched?: boolean
+}
+
+/** Every command that a command line can run, in order. */
+export interface Script {
+  commands: Command[]
+  /** The first piece that is not understood. The commands are then only those that could be made out. */
+  unclear?: string
+}
+
+export const textsOf = (words: Word[]): string[] => words.map(({ text }) => text)
+
+/** A program's name, whatever folder, case or extension it was called with. */
+export const programName = (text: string): string =>
+  text
+    .slice(Math.max(text.lastIndexOf('/'), text.lastIndexOf('\\')) + 1)
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd|bat|com)$/, '')
