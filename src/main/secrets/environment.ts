@@ -1,3 +1,4 @@
+import { delimiter, isAbsolute } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 
 const PASSED = [
@@ -45,5 +46,7 @@ export async function agentEnvironment(passNames: string[]): Promise<Record<stri
     if (value !== undefined && (names.has(name) || /^LC_[A-Z]+$/.test(name) || isOpenProxy(name, value)))
       environment[name] = value
   }
+  // A relative entry would let a file in the project stand in for `ls`.
+  if (environment.PATH) environment.PATH = environment.PATH.split(delimiter).filter(isAbsolute).join(delimiter)
   return environment
 }

@@ -3,6 +3,8 @@ import { CREDENTIAL_KEY, credentialAt, HINT, isCredential, kindOfKey } from './p
 
 /** A shorter value would turn up in ordinary text. */
 const SHORTEST_KNOWN = 8
+/** A field's name is only looked at if it is long enough to be a token. */
+const SHORTEST_TOKEN = 20
 /** Masking one value can uncover the start of the next. */
 const MOST_PASSES = 4
 const MASK = /(\[masked:[a-z-]+:\d+\])/
@@ -71,7 +73,7 @@ function maskValue(value: unknown, key: string, depth: number): unknown {
   let changed: Record<string, unknown> | undefined
   for (const name in fields) {
     const masked = maskValue(fields[name], name, depth + 1)
-    const shown = maskText(name)
+    const shown = name.length < SHORTEST_TOKEN ? name : maskText(name)
     if (shown === name && Object.is(masked, fields[name])) continue
     changed ??= { ...fields }
     if (shown !== name) delete changed[name]

@@ -34,7 +34,7 @@ export const HINT = new RegExp(
   [
     'gh[pousr]_|github_pat_|glpat-|sk-|gsk_|xai-|[sr]k_[lt]|whsec_|xox.-|hooks\\.sl|A[KS]IA|AIza|ya29|GOCSPX|npm_|pypi-|hf_|dckr_|SG\\.|eyJ',
     'PRIVATE KEY|Bearer |://| -u | --user |--(?:password|token|api-key|secret) ',
-    '[=:](?<=(?:[dD]|[eE]|[sS]|[tT]|[nN]|[yY])\\\\?["\']? ?[=:])',
+    '[=:](?<=(?:[rRwW][dD]|[sSiI][eE]|[sS][sS]|[eE][tTnNyY]|[oO][nN])\\\\?["\']? ?[=:])',
   ].join('|'),
   'g',
 )
@@ -96,7 +96,9 @@ function assignedAt(text: string, at: number): Found | undefined {
   // A sentence under such a name is a label or a message.
   const sentence = text[seen] === ' ' && !setting
   const code = /[([]/.test(text[seen] ?? '') || /^[a-z_]\w*[?!]?(?:\.[a-z_]\w{0,30}[?!]?)+$/i.test(value)
-  const numbered = looksRandom(value) || (/pass/i.test(name) && /\d/.test(value) && value.length > 5)
+  const numbered =
+    (looksRandom(value) && !/^[a-z_]+\d{1,2}[a-z_]*$/i.test(value)) ||
+    (/pass/i.test(name) && /\d/.test(value) && value.length > 5)
   const literal = quote ? !sentence || numbered : !code && (setting || scheme !== undefined || numbered)
   if (!literal) return undefined
   const end = seen + (rest || (matchAt(VALUE_REST, text, seen)?.[0] ?? '')).length

@@ -40,7 +40,7 @@ function playground() {
 
 const one = (text) => fc.constantFrom(...text.split(' '))
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`
-const disguised = (words) =>
+const disguised = (words: fc.Arbitrary<string>) =>
   fc.tuple(words, fc.nat(20), fc.nat(5)).map(([word, way, at]) => {
     const [start, end] = [word.slice(0, at), word.slice(at)]
     const ways = [

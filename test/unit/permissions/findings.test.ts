@@ -14,6 +14,7 @@ test.each([
   ['echo x > /etc/hosts', ['outside-folder'], []],
   ["sudo sh -c 'rm -rf build'", ['destructive'], []],
   ['for f in a b; do rm -f $f; done', ['destructive'], []],
+  ['TOKEN=[masked:secret:9] sudo rm -rf a', ['destructive'], []],
   ['git -C src reset --hard', ['destructive'], []],
   ['git push --force git@example.com:a/b.git', ['destructive', 'push'], ['example.com']],
   ['python3 -m pip install requests', ['install'], []],

@@ -1,3 +1,4 @@
+import { delimiter } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
 import { agentEnvironment } from '../../../src/main/secrets/environment.ts'
 import { scratch } from '../../support/scratch.ts'
@@ -14,10 +15,16 @@ test('only listed variables reach the agent', async () => {
     BASH_ENV: 'c',
     HTTP_PROXY: 'http://me:pw@proxy',
   }
-  stub({ ...withheld, TERM: 'xterm', MINE: 'd', HTTPS_PROXY: 'http://proxy' })
+  stub({
+    ...withheld,
+    TERM: 'xterm',
+    PATH: ['.', '/bin', '', 'bin'].join(delimiter),
+    MINE: 'd',
+    HTTPS_PROXY: 'http://proxy',
+  })
   const environment = await agentEnvironment(['MINE', 'UNSET'])
   expect(environment).toMatchObject({
-    PATH: process.env.PATH,
+    PATH: '/bin',
     MINE: 'd',
     HTTPS_PROXY: 'http://proxy',
     LC_ALL: 'C.UTF-8',

@@ -50,6 +50,7 @@ test.each([
   'const token = await getToken()',
   'const apiKey = process.env.API_KEY_2',
   'password: string',
+  'var mapToken = mapToken2;',
   'connect(password=password, token=self.token2)',
   "if (token === 'identifier') next()",
   "{ token: 'keyword', password: 'Enter your password' }",

@@ -119,7 +119,7 @@ function innerCommands(script: Script, command: Command, dialect: Dialect): Inne
   const texts = textsOf(args)
   // Some variables are evaluated as arithmetic, which runs the substitutions in a subscript.
   const settings = [...command.variables, ...(program?.text === 'export' ? args : [])]
-  if (settings.some(({ text }) => STEERING.test(text) || /\[|`|\+=/.test(text))) return undefined
+  script.unclear ??= settings.find(({ text }) => STEERING.test(text) || /\[|`|\+=/.test(text))?.text
   if (!program) return []
   const name = commandName(program.text, dialect)
   if (program.expands || /=|.\[/.test(program.text) || OPAQUE.has(name)) return undefined
