@@ -57,5 +57,8 @@ test("--all finds each agent's history by its own variable, and --watch follows 
   await expect.poll(() => output.stdout).toContain('"added":1,')
   child.kill('SIGINT')
   const { status, json } = await finished
-  expect([status, json.map(({ source }) => source).sort()]).toEqual([0, ['claude', 'codex', 'copilot', 'copilot']])
+  expect([status, json.map(({ source }): string => source).sort()]).toEqual([
+    0,
+    ['claude', 'codex', 'copilot', 'copilot'],
+  ])
 })

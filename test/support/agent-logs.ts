@@ -29,7 +29,7 @@ export const assistant = (id: string, block: object, output = 5, more = {}) => (
   ...more,
 })
 
-export const use = (id: string, name: string, input: object) => ({ type: 'tool_use', id, name, input })
+export const toolUse = (id: string, name: string, input: object) => ({ type: 'tool_use', id, name, input })
 
 export const result = (id: string, content: string, more = {}, failed = false) =>
   user([{ type: 'tool_result', tool_use_id: id, content, is_error: failed }], more)
@@ -38,7 +38,7 @@ const subagentLog = (agentId: string, start: number, brief: string, command: str
   claudeLog(
     [
       [start, user(brief)],
-      [start + 2, assistant(`m-${agentId}`, use(`t-${agentId}`, 'Bash', { command }))],
+      [start + 2, assistant(`m-${agentId}`, toolUse(`t-${agentId}`, 'Bash', { command }))],
       [start + 4, result(`t-${agentId}`, 'done')],
     ],
     { isSidechain: true, agentId },
@@ -48,8 +48,8 @@ export const CLAUDE_FILES = {
   'orchard.jsonl': claudeLog([
     [0, user('<system-reminder>Be brief.</system-reminder>\nPrune the trees.')],
     [1, assistant('m1', { type: 'thinking', thinking: 'Two rows.' }, 1)],
-    [2, assistant('m1', use('t1', 'Task', { description: 'North row', prompt: 'Prune north.' }), 1)],
-    [3, assistant('m1', use('t2', 'Agent', { description: 'South row', prompt: 'Prune south.' }), 40)],
+    [2, assistant('m1', toolUse('t1', 'Task', { description: 'North row', prompt: 'Prune north.' }), 1)],
+    [3, assistant('m1', toolUse('t2', 'Agent', { description: 'South row', prompt: 'Prune south.' }), 40)],
     [4, result('t2', 'Launched.', { toolUseResult: { isAsync: true, status: 'async_launched', agentId: 'south' } })],
     [20, result('t1', 'Pruned.', { toolUseResult: { status: 'completed', agentId: 'north' } })],
     [21, user('<task-notification><task-id>south</task-id><status>failed</status></task-notification>')],

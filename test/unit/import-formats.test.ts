@@ -18,7 +18,7 @@ import {
   result,
   tokens,
   turn,
-  use,
+  toolUse,
   user,
 } from '../support/agent-logs.ts'
 import { at, importOne, importStore, jsonl } from '../support/logs.ts'
@@ -66,12 +66,12 @@ describe('Claude Code', () => {
   test('subagents inside the main file are told apart by their chains', async () => {
     const side = (parentUuid: string | null) => ({ isSidechain: true, parentUuid })
     const { call: callOf, prompts } = await read(
-      assistant('m', use('t1', 'Task', { prompt: 'One.' })),
-      assistant('m', use('t2', 'Task', { prompt: 'Two.' })),
+      assistant('m', toolUse('t1', 'Task', { prompt: 'One.' })),
+      assistant('m', toolUse('t2', 'Task', { prompt: 'Two.' })),
       user('Two.', side(null)),
       user('One.', side(null)),
-      assistant('a', use('a', 'Read', { file_path: '/a' }), 1, side('u2')),
-      assistant('b', use('b', 'Read', { file_path: '/b' }), 1, side('u3')),
+      assistant('a', toolUse('a', 'Read', { file_path: '/a' }), 1, side('u2')),
+      assistant('b', toolUse('b', 'Read', { file_path: '/b' }), 1, side('u3')),
     )
     expect([callOf('a').spawnedBy, callOf('b').spawnedBy, prompts]).toEqual(['t2', 't1', []])
   })
@@ -119,7 +119,7 @@ describe('Claude Code', () => {
     ],
   ])('the result %j with %j', async (content, more, failed, expected) => {
     const { calls } = await read(
-      assistant('m', use('t', 'Bash', { command: 'ls' })),
+      assistant('m', toolUse('t', 'Bash', { command: 'ls' })),
       result('t', content, more, failed),
     )
     expect(calls).toMatchObject([expected])
@@ -131,9 +131,9 @@ describe('Claude Code', () => {
       structuredPatch: [{ oldStart: 4, newStart: 4, lines: [' a', '-b', '+c', '+d'] }],
     }
     const { calls, dataOf } = await read(
-      assistant('m', use('t', 'Edit', { file_path: '/a.ts' })),
+      assistant('m', toolUse('t', 'Edit', { file_path: '/a.ts' })),
       result('t', 'Done.', { toolUseResult }),
-      assistant('m', use('n', 'mcp__notes__save_all', {})),
+      assistant('m', toolUse('n', 'mcp__notes__save_all', {})),
     )
     expect(calls).toMatchObject([
       { kind: 'write', linesAdded: 2, linesRemoved: 1 },

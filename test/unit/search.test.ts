@@ -69,7 +69,7 @@ describe('what is found', () => {
 
   test('any text is a query, and finds a prompt that is that text', async () => {
     const unit = fc.oneof(
-      fc.constantFrom(...'"*^-:(){}\'\\ \0', 'NEAR', 'OR', '死', 'é'),
+      fc.constantFrom(...'"*^-:(){}\'\\ \0'.split(''), 'NEAR', 'OR', '死', 'é'),
       fc.string({ unit: 'grapheme', maxLength: 2 }),
     )
     const texts = fc.sample(fc.string({ unit }), 300)

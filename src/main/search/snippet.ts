@@ -50,11 +50,10 @@ export function snippetOf(
     const folded = withoutAccents(text)
     return { kind, text, starts: terms.map((term) => matchesOf(folded, term, 1)[0]?.[0]) }
   })
-  const isAbsent = ({ needsCheck, pattern }: Term): boolean =>
-    needsCheck && !parts.some(({ text }) => withoutAccents(text).search(pattern) !== -1)
+  const isAbsent = (literal: string): boolean => !parts.some(({ text }) => text.includes(literal))
   const found = ({ starts }: (typeof parts)[number]): number[] => starts.filter((start) => start !== undefined)
   const [best] = parts.sort((one, other) => found(other).length - found(one).length)
-  if (!best || terms.some(isAbsent)) return undefined
+  if (!best || terms.some(({ literals }) => literals.some(isAbsent))) return undefined
   const snippet = excerpt(best.text, found(best)[0] ?? 0)
   return { kind: best.kind, snippet, marks: marksOf(snippet, terms) }
 }

@@ -8,6 +8,7 @@ import type { SearchKind } from '../../shared/search.ts'
 const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}\\p{So}'
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu')
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]{2,}`, 'gu')
 const WORD = new RegExp(`(?![\\p{M}\\p{P}])[${UNSPACED}]|[[\\p{L}\\p{N}\\p{Co}]--[${UNSPACED}]]+`, 'gv')
 const BEYOND_LATIN = /[\u0e00-\uffff]+/g
 
@@ -81,35 +82,29 @@ export interface Term {
   phrase: string
   /** Finds it in a text whose accents were taken off. */
   pattern: RegExp
-  /** The index cannot tell 死锁 from 死。锁, so the text itself must be checked. */
-  needsCheck: boolean
+  /** The index cannot tell 死锁 from 死。锁, so the text must be checked for these. */
+  literals: string[]
 }
 
 /** Takes the accents off Latin letters, and keeps every character in its place. */
 export const withoutAccents = (text: string): string =>
   text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize('NFD').charAt(0))
 
+const GAP = '[^\\p{L}\\p{N}\\p{So}]*'
 const TERMS_LIMIT = 32
 const WORDS_LIMIT = 64
 const SHORTEST_BEGINNING = 3
 
 function termOf(typed: string, quoted: boolean): Term[] {
-  const found = [...typed.matchAll(WORD)].slice(0, WORDS_LIMIT)
-  const words = found.map(([word]) => word)
+  const words = (typed.match(WORD) ?? []).slice(0, WORDS_LIMIT)
   const last = words.at(-1)
   if (last === undefined) return []
-  const touches = found.map(
-    ({ index }, at) => at > 0 && index === (found[at - 1]?.index ?? 0) + (words[at - 1]?.length ?? 0),
-  )
-  const source = words.map(
-    (word, at) => (at === 0 ? '' : touches[at] ? '\\p{M}*' : '[^\\p{L}\\p{N}\\p{So}]*') + withoutAccents(word),
-  )
   const isOpen = !quoted && (last.length >= SHORTEST_BEGINNING || (words.length > 1 && /^\w/.test(last)))
   return [
     {
       phrase: `"${spaced(typed).replace(/["\0]/g, ' ')}"${isOpen ? '*' : ''}`,
-      pattern: new RegExp(source.join(''), 'giu'),
-      needsCheck: touches.includes(true),
+      pattern: new RegExp(withoutAccents(words.join(GAP)), 'giu'),
+      literals: typed.match(UNSPACED_RUN) ?? [],
     },
   ]
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { FileReport, ImportStatus } from '../../shared/import.ts'
 import { attempt } from '../data/api.ts'
-import { openSession } from '../navigation.ts'
+import { openPage, openSession } from '../navigation.ts'
 import { messages as sessionMessages, SOURCE_NAMES } from '../sessions/messages.ts'
 import { Button } from '../ui/Button.tsx'
 import { baseName, dotted, formatBytes } from '../ui/format.ts'
@@ -73,6 +73,7 @@ export function ImportReport({ status }: { status: ImportStatus }): ReactNode {
             {totals.cancelled && <p className="text-muted">{messages.goOn}</p>}
           </div>
           {running && <Button onClick={() => void attempt('import.cancel', {})}>{common.cancel}</Button>}
+          {!running && totals.sessions > 1 && <Button onClick={() => openPage('search')}>{messages.search}</Button>}
         </div>
         {running && (
           <progress
