@@ -3,7 +3,7 @@
 import { createPrivateKey, generateKeyPairSync, randomUUID } from 'node:crypto'
 import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { KeyInfo } from '../../shared/audit.ts'
+import type { KeyInfo } from '../../shared/audit/record.ts'
 import { codeOf, DocketError } from '../../shared/errors.ts'
 import { privateFolder } from '../paths.ts'
 import { deleteSecret, readSecret, writeSecret } from '../secrets/keychain.ts'

@@ -1,6 +1,83 @@
-import { channel, sessionId } from './channel.ts'
+import { z } from 'zod'
+import {
+  type DeletionNote,
+  EXPORT_FORMATS,
+  type KeyInfo,
+  type TracingStatus,
+  type Verification,
+} from '../audit/record.ts'
+import {
+  type LedgerChoices,
+  type LedgerRow,
+  type LedgerTotals,
+  type MarkedCall,
+  MARKS,
+  type Overview,
+  type Tally,
+  TALLY_KINDS,
+  type Wait,
+} from '../audit/review.ts'
+import { DECISION_CLASSES } from '../views.ts'
+import { channel, seq, sessionId } from './channel.ts'
 
+const line = z.string().max(4096)
+const limit = z.int().min(1).max(500)
+const slice = { sessionId, offset: seq, limit }
+
+const filter = z
+  .strictObject({
+    project: line,
+    since: z.number(),
+    until: z.number(),
+    agent: line,
+    file: line,
+    changed: z.boolean(),
+    decision: z.enum(DECISION_CLASSES),
+    mark: z.enum(MARKS),
+  })
+  .partial()
+
+/** Where a dialog asks first, the answer is null or false when the person cancels. */
 export const auditChannels = {
-  /** Asks where to save. Null when the person cancels. */
-  'audit.export': channel<{ path: string } | null>()({ sessionId }),
+  'audit.export': channel<{ path: string } | null>()({
+    sessionId,
+    format: z.enum(EXPORT_FORMATS).optional(),
+    withhold: z.array(seq).max(1_000_000).optional(),
+    withholdOutput: z.boolean().optional(),
+    includeContent: z.boolean().optional(),
+  }),
+  /** Follows the whole stored chain. Null when a later check took its place. */
+  'record.check': channel<Verification | null>()({ sessionId }),
+  /** The same as a job of its own, and against what a person knows from elsewhere. */
+  'record.compare': channel<Verification | null>()({ sessionId, key: line.optional(), receipt: line.optional() }),
+  /** The events that hold a text. */
+  'record.find': channel<number[]>()({ sessionId, text: z.string().min(1).max(100_000) }),
+  'record.erase': channel<boolean>()({ sessionId, seqs: z.array(seq).min(1).max(1_000_000), reason: line.optional() }),
+  'record.delete': channel<boolean>()({ sessionId }),
+  'deletions.list': channel<DeletionNote[]>()({ limit }),
+
+  'auditFile.pick': channel<string | null>()({}),
+  /** Verifies a file and, if it holds, stores it as a session that can only be read. */
+  'auditFile.open': channel<{ verification: Verification; sessionId?: string } | null>()({ path: line }),
+  'signingKey.get': channel<KeyInfo>()({}),
+
+  'review.overview': channel<Overview>()({ sessionId }),
+  'review.marked': channel<MarkedCall[]>()({ ...slice, mark: z.enum(MARKS).optional() }),
+  'review.tallies': channel<Tally[]>()({ ...slice, kind: z.enum(TALLY_KINDS) }),
+  /** The latest times that an agent waited for a person. */
+  'review.waits': channel<Wait[]>()({ sessionId }),
+
+  'ledger.choices': channel<LedgerChoices>()({}),
+  'ledger.totals': channel<LedgerTotals>()({ filter }),
+  'ledger.page': channel<LedgerRow[]>()({ filter, below: z.tuple([z.number(), z.number()]).optional(), limit }),
+  'ledger.export': channel<{ path: string } | null>()({ filter }),
+
+  'tracing.status': channel<TracingStatus>()({}),
+  /** A null endpoint turns it off. */
+  'tracing.set': channel<boolean>()({
+    endpoint: line.nullable(),
+    includeContent: z.boolean(),
+    authorization: line.optional(),
+  }),
+  'tracing.send': channel()({}),
 }

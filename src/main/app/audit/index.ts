@@ -1,3 +1,12 @@
 import type { Desk } from '../desk.ts'
+import { registerFiles } from './files.ts'
+import { registerRecord } from './record.ts'
+import { registerReview } from './review.ts'
+import { registerTracing } from './tracing.ts'
 
-export function registerAudit(_desk: Desk): void {}
+export function registerAudit(desk: Desk): void {
+  registerFiles(desk)
+  registerRecord(desk)
+  registerReview(desk)
+  registerTracing(desk)
+}

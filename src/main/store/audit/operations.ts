@@ -1,1 +1,5 @@
-export { appendSeal, listSealingKeys } from './seals.ts'
+export { readLedger, readLedgerChoices, readLedgerTotals } from './ledger-read.ts'
+export { readMarkedCalls, readOverview, readTallies, readWaits } from './overview.ts'
+export { findEventsContaining, listDeletions, requireErasable, requireUnowned } from './removal.ts'
+export { appendSeal, isReceived, listSealingKeys } from './seals.ts'
+export { listUnsentRuns, readLastSentAt } from './traces.ts'

@@ -31,3 +31,6 @@ export function appendSeal(
     return { seq: count + 1, event }
   })
 }
+
+export const isReceived = (db: Connection, sessionId: string): boolean =>
+  readReceived(db, sessionKey(db, sessionId)) !== undefined

@@ -1,0 +1,58 @@
+import { auditThread } from '../../audit/work.ts'
+import type { Store } from '../../store/store.ts'
+import { nullIfCancelled } from './cancelled.ts'
+
+const REPORT_MS = 500
+/** Its parser is worth keeping between requests, and its memory is not worth keeping all day. */
+const IDLE_MS = 30_000
+
+/** Runs the ledger's updates, one at a time for each session, and says when there is more to show. */
+export class LedgerKeeper {
+  readonly #thread: ReturnType<typeof auditThread>
+  readonly #onChange: () => void
+  readonly #running = new Set<string | undefined>()
+  readonly #failures = new Map<string | undefined, unknown>()
+  readonly #cancel = new AbortController()
+  #reportedAt = 0
+  #idle?: NodeJS.Timeout
+
+  constructor(store: Store, onChange: () => void) {
+    this.#thread = auditThread(store)
+    this.#onChange = onChange
+  }
+
+  /** Starts to update one session or all. Throws, once, what the last update of the same failed with. */
+  update(sessionId?: string): void {
+    const failure = this.#failures.get(sessionId)
+    if (this.#failures.delete(sessionId)) throw failure
+    this.start(sessionId)
+  }
+
+  start(sessionId?: string): void {
+    if (this.#running.has(sessionId) || this.#cancel.signal.aborted) return
+    clearTimeout(this.#idle)
+    this.#running.add(sessionId)
+    this.#failures.delete(sessionId)
+    void this.#thread.call
+      // A signal of its own, or each call would leave a listener on the shared one.
+      .updateLedger(sessionId, AbortSignal.any([this.#cancel.signal]), () => this.#report())
+      .catch(nullIfCancelled)
+      .catch((error: unknown) => this.#failures.set(sessionId, error))
+      .finally(() => {
+        this.#running.delete(sessionId)
+        if (this.#running.size === 0) this.#idle = setTimeout(() => void this.#thread.close(), IDLE_MS).unref()
+        this.#onChange()
+      })
+  }
+
+  close(): Promise<void> {
+    this.#cancel.abort()
+    return this.#thread.close()
+  }
+
+  #report(): void {
+    if (Date.now() - this.#reportedAt < REPORT_MS) return
+    this.#reportedAt = Date.now()
+    this.#onChange()
+  }
+}

@@ -1,0 +1,38 @@
+import { defineMessages } from '../../../shared/i18n.ts'
+
+export const text = defineMessages({
+  en: {
+    exportTitle: 'Export',
+    openTitle: 'Open an audit file',
+    auditFiles: 'Audit files',
+    allFiles: 'All files',
+    exporting: (name: string) => `Exporting ${name}`,
+    verifying: (name: string) => `Verifying ${name}`,
+    checking: 'Checking the record',
+    erase: 'Erase',
+    erasing: 'Erasing',
+    delete: 'Delete',
+    deleting: 'Deleting',
+    confirmTracing: (endpoint: string) => `Send every finished run to ${endpoint}?`,
+    withContent: 'Prompts, replies, commands, file contents and tool output will be sent too.',
+    withoutContent: 'Tool and agent names, times, tokens, decisions and receipts will be sent. Content stays here.',
+    send: 'Send runs',
+  },
+  zh: {
+    exportTitle: '导出',
+    openTitle: '打开审计文件',
+    auditFiles: '审计文件',
+    allFiles: '所有文件',
+    exporting: (name) => `正在导出 ${name}`,
+    verifying: (name) => `正在验证 ${name}`,
+    checking: '正在检查记录',
+    erase: '抹除',
+    erasing: '正在抹除',
+    delete: '删除',
+    deleting: '正在删除',
+    confirmTracing: (endpoint) => `将每次结束的运行发送到 ${endpoint}？`,
+    withContent: '提示、回复、命令、文件内容和工具输出也会一并发送。',
+    withoutContent: '将发送工具和智能体名称、时间、token 数、决定和回执。内容不会离开本机。',
+    send: '发送',
+  },
+})

@@ -1,0 +1,54 @@
+import type { ExportOptions, Verification } from '../../shared/audit/record.ts'
+import { DocketError } from '../../shared/errors.ts'
+import { readReceived } from '../store/audit/seals.ts'
+import type { Connection } from '../store/connection.ts'
+import { sessionKey } from '../store/keys.ts'
+import { countEvents } from '../store/sessions.ts'
+import { text } from './messages.ts'
+import type { Write } from './output.ts'
+import type { Tick } from './progress.ts'
+import { type FileSeal, fileStatement, fingerprintOf, type SigningKey, signStatement } from './signature.ts'
+import { headerLine, sealLine, withheldLine } from './verify/format.ts'
+import { requireIntact, verifyStored } from './verify/stored.ts'
+import { withholder } from './withholding.ts'
+
+const NEWLINE = Buffer.from('\n')
+
+/** The very bytes that were checked are written, and nothing is signed until all of them were. */
+export function writeAuditFile(
+  db: Connection,
+  sessionId: string,
+  options: ExportOptions,
+  key: SigningKey | undefined,
+  write: Write,
+  tick: Tick,
+): Verification {
+  const received = readReceived(db, sessionKey(db, sessionId))
+  if (received && (options.withhold?.length || options.withholdOutput))
+    throw new DocketError('read-only', text.receivedIsReadOnly)
+  const isWithheld = withholder(options, countEvents(db, sessionId))
+  const claim = { count: 0, chain: '', withheld: [] as number[] }
+  write(`${headerLine(received?.originalId ?? sessionId)}\n`)
+  const verification = verifyStored(db, sessionId, {}, tick, ({ seq, chain, digest, line, content }) => {
+    const isShown = content && !isWithheld(seq, content.event.type)
+    write(isShown ? line : withheldLine(seq, chain, digest))
+    write(NEWLINE)
+    if (!isShown) claim.withheld.push(seq)
+    claim.count = seq
+    claim.chain = chain
+  })
+  requireIntact(verification)
+  const seal = received?.seal ?? signFile(sessionId, claim, key)
+  write(`${sealLine(seal)}\n`)
+  return { ...verification, withheld: seal.withheld, fingerprint: fingerprintOf(seal.publicKey), unsealed: 0 }
+}
+
+function signFile(
+  sessionId: string,
+  claim: Pick<FileSeal, 'count' | 'chain' | 'withheld'>,
+  key?: SigningKey,
+): FileSeal {
+  if (!key) throw new Error('An audit file of an own session needs the signing key.')
+  const dated = { ...claim, signedAt: new Date().toISOString() }
+  return { ...dated, ...signStatement(fileStatement(sessionId, dated), key) }
+}

@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto'
+import { closeSync, existsSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { codeOf, DocketError } from '../../shared/errors.ts'
+import { text } from './messages.ts'
+
+export type Write = (chunk: string | Uint8Array) => void
+
+const BUFFER_BYTES = 2 ** 20
+
+async function fill<Result>(file: number, produce: (write: Write) => Result | Promise<Result>): Promise<Result> {
+  const buffer = Buffer.allocUnsafe(BUFFER_BYTES)
+  let used = 0
+  const flush = (): void => {
+    writeFileSync(file, buffer.subarray(0, used))
+    used = 0
+  }
+  const result = await produce((chunk) => {
+    const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk
+    if (used + bytes.length > BUFFER_BYTES) flush()
+    if (bytes.length > BUFFER_BYTES) return writeFileSync(file, bytes)
+    buffer.set(bytes, used)
+    used += bytes.length
+  })
+  flush()
+  fsyncSync(file)
+  return result
+}
+
+/** The file appears whole or not at all. What was there before stays unless `produce` succeeds. */
+export async function writeWhole<Result>(
+  path: string,
+  produce: (write: Write) => Result | Promise<Result>,
+): Promise<Result> {
+  const target = existsSync(path) ? realpathSync(path) : path
+  const draft = join(dirname(target), `.docket-${randomUUID()}.part`)
+  try {
+    const file = openSync(draft, 'wx', 0o600)
+    const result = await fill(file, produce).finally(() => closeSync(file))
+    renameSync(draft, target)
+    return result
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft)
+    const isFromDisk = error instanceof Error && 'syscall' in error
+    throw isFromDisk ? new DocketError('cannot-write', text.cannotWrite(path, codeOf(error) ?? '')) : error
+  }
+}

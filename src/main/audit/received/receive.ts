@@ -1,0 +1,54 @@
+import { hash } from 'node:crypto'
+import { RECEIVED_PREFIX, type Verification } from '../../../shared/audit/record.ts'
+import { DocketError } from '../../../shared/errors.ts'
+import {
+  appendReceived,
+  finishReceived,
+  isFullyReceived,
+  type ReceivedRecord,
+  startReceived,
+} from '../../store/audit/received.ts'
+import { dropSession } from '../../store/audit/removal.ts'
+import type { Connection } from '../../store/connection.ts'
+import { text } from '../messages.ts'
+import { half, type Tick } from '../progress.ts'
+import type { Expectations } from '../verify/expectations.ts'
+import { readAuditFile } from '../verify/file.ts'
+import { EventScreen } from './screen.ts'
+
+const BATCH_BYTES = 2 ** 20
+
+/** Verifies an audit file and, if it holds, stores it as a session of its own that can only be read. */
+export function receiveFile(
+  db: Connection,
+  path: string,
+  expectations: Expectations,
+  tick: Tick,
+): { verification: Verification; sessionId?: string } {
+  const { verification, seal } = readAuditFile(path, expectations, half(tick, 0))
+  if (!seal || verification.sessionId === null) return { verification }
+  if (seal.withheld.length === seal.count) throw new DocketError('empty-file', text.nothingToShow)
+  // Its own id may be that of a session here, or anything else.
+  const sessionId = `${RECEIVED_PREFIX}${hash('sha256', `${seal.publicKey} ${seal.chain} ${seal.withheld.join()}`).slice(0, 24)}`
+  if (isFullyReceived(db, sessionId)) return { verification, sessionId }
+
+  const session = startReceived(db, sessionId, verification.sessionId, seal)
+  try {
+    const screen = new EventScreen()
+    let [batch, bytes]: [ReceivedRecord[], number] = [[], 0]
+    const again = readAuditFile(path, {}, half(tick, 1), ({ seq, chain, digest, line, content }) => {
+      const event = content && screen.pass(seq, content.event, content.body)
+      const isReadable = event === content?.event
+      batch.push({ seq, chain, digest, isReadable, event, salt: content?.salt, body: content?.body.toString() })
+      if ((bytes += line.length) < BATCH_BYTES) return
+      appendReceived(db, session, sessionId, batch)
+      ;[batch, bytes] = [[], 0]
+    })
+    if (again.seal?.signature !== seal.signature) throw new DocketError('file-changed', text.fileChanged(path))
+    finishReceived(db, session, sessionId, batch)
+    return { verification, sessionId }
+  } catch (error) {
+    db.write(() => dropSession(db, session))
+    throw error
+  }
+}

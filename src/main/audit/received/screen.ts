@@ -1,0 +1,38 @@
+import type { DocketEvent } from '../../../shared/events/index.ts'
+import { asText, type Fields } from '../../../shared/json.ts'
+import { clip } from '../../../shared/text.ts'
+import { hasKnownShape } from './shapes.ts'
+
+/** Copying a value between threads, or printing it, recurses. */
+const DEPTH_LIMIT = 200
+
+function isShallow(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return depth < DEPTH_LIMIT && Object.values(value).every((child) => isShallow(child, depth + 1))
+}
+
+/** Passes the events of someone else's file that the projection and the views can take, and stands in for the rest. */
+export class EventScreen {
+  readonly #agents = new Set<string>()
+  readonly #calls = new Set<string>()
+  #timestamp = new Date(0).toISOString()
+
+  /** Returns the very same object when it passes. */
+  pass(seq: number, fields: Fields, body: Buffer): DocketEvent {
+    const event = fields as unknown as DocketEvent
+    if (isShallow(fields) && hasKnownShape(fields) && this.#fits(event)) {
+      this.#timestamp = event.timestamp
+      return event
+    }
+    const data = { type: clip(asText(fields.type) ?? '', 200), data: body.toString() }
+    return { id: `unreadable-${seq}`, type: 'engine.event', timestamp: this.#timestamp, data }
+  }
+
+  /** A reused id would hide a call, or make an agent its own ancestor. */
+  #fits(event: DocketEvent): boolean {
+    const isNew = (seen: Set<string>, id: string): boolean => seen.size < seen.add(id).size
+    if (event.parentId) this.#agents.add(event.parentId)
+    if (event.type === 'subagent.started') return isNew(this.#agents, event.id)
+    return event.type !== 'tool.called' || isNew(this.#calls, event.data.callId)
+  }
+}

@@ -1,0 +1,121 @@
+// The shapes that the projection and the views rely on. A signature says who wrote a file, not that it is well formed.
+import { z } from 'zod'
+import type { EventType } from '../../../shared/events/index.ts'
+import { MODES, RULE_EFFECTS, RULE_SCOPES } from '../../../shared/permissions.ts'
+
+const text = z.string()
+const id = text.min(1).max(500)
+const amount = z.number().min(0).max(Number.MAX_SAFE_INTEGER)
+const seqs = z.array(amount)
+const fields = z.record(text, z.unknown())
+
+/** An object with these required fields, and these optional ones. */
+const shape = (required: z.ZodRawShape, optional: z.ZodRawShape = {}): z.ZodType =>
+  z
+    .object({ ...optional, extra: fields })
+    .partial()
+    .extend(required)
+
+// Codes are looked up in tables of texts, where a name such as "constructor" would find something else.
+const code = text.refine((name) => !(name in Object.prototype))
+const reason = shape({ code }, { subject: text })
+const rule = shape({ effect: z.enum(RULE_EFFECTS), pattern: text, scope: z.enum(RULE_SCOPES) })
+const outcome = z.enum(['completed', 'failed', 'stopped', 'interrupted'])
+
+const context = shape(
+  {},
+  {
+    source: z.enum(['live', 'demo', 'copilot', 'claude', 'codex']),
+    title: text,
+    folder: text.max(4096),
+    git: shape({}, { commit: text, branch: text, dirty: z.boolean() }),
+    model: text,
+    endpointHost: text,
+    osUser: text,
+    versions: z.record(text, text),
+    mode: z.enum(MODES),
+    rules: z.array(rule),
+    sandbox: shape({ enabled: z.boolean() }, { reason: code }),
+    instructionFiles: z.array(shape({ path: text, sha256: text })),
+  },
+)
+
+const decision = shape(
+  {
+    callId: id,
+    by: z.enum(['user', 'rule', 'unattended', 'system']).nullable(),
+    scope: z.enum(['once', 'built-in', ...RULE_SCOPES]),
+    waitedMs: amount,
+  },
+  { rule: code, reason, feedback: text, via: z.enum(['dialog', 'terminal', 'window', 'script']), shownSha256: text },
+)
+
+/** A type that is not listed is shown as raw data. */
+const SHAPES: Partial<Record<EventType, z.ZodType>> = {
+  'session.started': context,
+  'session.resumed': context,
+  'session.renamed': shape({ title: text }),
+  'session.mode_changed': shape({ mode: z.enum(MODES) }),
+  'rule.added': shape({ rule }),
+  'rule.revoked': shape({ rule }),
+  'run.error': shape({ error: shape({ kind: code, message: text }, { statusCode: amount }) }),
+  'run.ended': shape({ outcome }),
+  'engine.event': shape({ type: text }),
+  'user.message_submitted': shape(
+    { content: text },
+    {
+      delivery: z.enum(['queued', 'steering']),
+      attachments: z.array(shape({ kind: z.enum(['file', 'folder', 'image']), name: text }, { sha256: text })),
+    },
+  ),
+  'assistant.message_completed': shape(
+    { messageId: text, content: text },
+    { reasoning: text, reasoningMs: amount, interrupted: z.boolean() },
+  ),
+  'subagent.started': shape({ agentName: text }, { callId: id, agentType: text, brief: text }),
+  'subagent.completed': shape({ agentName: text, outcome }, { callId: id, error: text }),
+  'usage.recorded': shape(
+    {},
+    {
+      model: text,
+      inputTokens: amount,
+      outputTokens: amount,
+      cacheReadTokens: amount,
+      cacheWriteTokens: amount,
+      cost: amount,
+      durationMs: amount,
+    },
+  ),
+  'tool.called': shape(
+    { callId: id, toolName: text },
+    { sourceCallId: text, mcp: shape({ server: text, tool: text }) },
+  ),
+  'tool.result': shape(
+    { callId: id, result: text, outcome: z.enum(['succeeded', 'failed', 'denied', 'unknown']) },
+    { exitCode: z.number(), output: text, cut: shape({ bytes: amount, sha256: text }), diff: text },
+  ),
+  'permission.requested': shape({ callId: id, action: text }, { reason, request: shape({}, { diff: text }) }),
+  'permission.granted': decision,
+  'permission.denied': decision,
+  'permission.bypassed': shape({ callId: id }),
+  'record.sealed': shape({}, { afterCrash: z.boolean() }),
+  'record.erased': shape({ seqs }, { reason: text, osUser: text }),
+  'import.damaged_line': shape({ file: text, line: amount, reason: code, text }, { clipped: z.boolean() }),
+  'import.source_changed': shape({ file: text, change: z.enum(['rewound', 'deleted']) }),
+}
+
+const LAST_TIME = Date.UTC(9999, 0)
+
+const envelope = z.object({
+  id,
+  type: text,
+  timestamp: text.refine((time) => Date.parse(time) >= 0 && Date.parse(time) < LAST_TIME),
+  parentId: id.optional(),
+  data: z.unknown(),
+})
+
+export function hasKnownShape(event: unknown): boolean {
+  const { data: parsed } = envelope.safeParse(event)
+  if (!parsed || !Object.hasOwn(SHAPES, parsed.type)) return false
+  return SHAPES[parsed.type as EventType]?.safeParse(parsed.data).success ?? false
+}

@@ -1,0 +1,44 @@
+import { rmSync } from 'node:fs'
+import { userInfo } from 'node:os'
+import { join } from 'node:path'
+import type { DeletionNote } from '../../shared/audit/record.ts'
+import { deleteWithNote, eraseContent, scrub } from '../store/audit/removal.ts'
+import type { Connection } from '../store/connection.ts'
+import { forgetInSearchIndex } from '../store/search/forget.ts'
+import type { SigningKey } from './signature.ts'
+import { requireIntact, verifyStored } from './verify/stored.ts'
+
+function removeRuntimeData(home: string, sessionId: string): void {
+  // An imported id is any text. Only one that is a plain name can have such folders.
+  if (!/^\w[\w-]{0,200}$/.test(sessionId)) return
+  for (const folder of [join(home, 'runtime', 'session-state'), join(home, 'sessions')])
+    rmSync(join(folder, sessionId), { recursive: true, force: true, maxRetries: 3 })
+}
+
+function clearTraces(db: Connection, sessionId: string, session: number, seqs?: number[]): void {
+  removeRuntimeData(db.home, sessionId)
+  forgetInSearchIndex(db.home, session, seqs)
+  scrub(db)
+}
+
+/** Removes the content of events for good. The runtime's own log goes too, since it holds the same text. */
+export function eraseEvents(
+  db: Connection,
+  sessionId: string,
+  chosen: number[],
+  reason: string | undefined,
+  key: SigningKey,
+): void {
+  // Erasing an edited event would bury the evidence under a new seal.
+  requireIntact(verifyStored(db, sessionId))
+  const seqs = [...new Set(chosen)].sort((a, b) => a - b)
+  db.sqlite.pragma('secure_delete = ON')
+  clearTraces(db, sessionId, eraseContent(db, sessionId, { seqs, reason, osUser: userInfo().username }, key), seqs)
+}
+
+export function deleteSession(db: Connection, sessionId: string): DeletionNote {
+  db.sqlite.pragma('secure_delete = ON')
+  const { session, note } = deleteWithNote(db, sessionId, userInfo().username)
+  clearTraces(db, sessionId, session)
+  return note
+}

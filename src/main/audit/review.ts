@@ -1,0 +1,79 @@
+// What one call adds to an audit. The ledger's tables and the reports are both made from this.
+import { type Mark, MARKS, type TallyKind } from '../../shared/audit/review.ts'
+import type { FindingKind } from '../../shared/findings.ts'
+import { countChangedLines } from '../../shared/projection/calls.ts'
+import { isImported } from '../../shared/projection/summary.ts'
+import type { Call, SessionSummary } from '../../shared/views.ts'
+
+export interface Analysis {
+  findings: FindingKind[]
+  hosts: string[]
+}
+
+export interface TallyEntry {
+  kind: TallyKind
+  name: string
+  linesAdded: number
+  linesRemoved: number
+}
+
+export interface CallReview {
+  marks: Mark[]
+  entries: TallyEntry[]
+  /** The files that it names, changed or not. */
+  paths: string[]
+}
+
+type Place = Pick<SessionSummary, 'folder' | 'source'>
+
+const NO_LINES = { linesAdded: 0, linesRemoved: 0 }
+
+const slashed = (path: string): string => path.replaceAll('\\', '/')
+
+/** By text alone: the folder may be on another machine, or gone. */
+function relativeTo(folder: string | null, path: string): string {
+  const prefix = folder ? `${slashed(folder).replace(/\/$/, '')}/` : './'
+  const tidy = slashed(path)
+  return tidy.startsWith(prefix) ? tidy.slice(prefix.length) : tidy.replace(/^\.\//, '')
+}
+
+function changedFiles(call: Call, paths: string[], diff = ''): TallyEntry[] {
+  if (call.kind !== 'write' || call.outcome !== 'succeeded') return []
+  const parts =
+    paths.length > 1 ? diff.split(/^(?=diff --git )/m).map((part) => ({ title: part.split('\n', 1)[0], part })) : []
+  return paths.map((name) => {
+    const own =
+      paths.length === 1 ? diff : parts.find(({ title }) => title?.endsWith(`/${name.replace(/^\//, '')}`))?.part
+    return { kind: 'file', name, ...countChangedLines(own ?? '') }
+  })
+}
+
+/** A command counts from the moment that it may have started. */
+const hasRun = ({ verdict, outcome }: Call): boolean =>
+  outcome === 'succeeded' ||
+  outcome === 'failed' ||
+  verdict === 'allowed' ||
+  (verdict === 'none' && outcome === 'unknown')
+
+/** Whether a call in this state is in the tallies of a kind. Once it is, it stays. */
+export const isTallied = (call: Call, kind: TallyKind): boolean =>
+  kind === 'host' || (kind === 'command' ? hasRun(call) : call.outcome === 'succeeded')
+
+function marksOf(call: Call, findings: FindingKind[], { source }: Place): Mark[] {
+  const marks = new Set<Mark>(findings)
+  const isOver = call.outcome !== 'running'
+  if (call.verdict === 'denied' || call.outcome === 'denied') marks.add('denied')
+  // Other tools' logs seldom record decisions, so there a call without one is the rule.
+  const lacksDecision = call.verdict === 'unanswered' || (call.verdict === 'none' && !isImported(source))
+  if (call.bypassed || (isOver && lacksDecision)) marks.add('no-decision')
+  if (call.outcome === 'unknown' && call.verdict !== 'unanswered') marks.add('no-result')
+  return MARKS.filter((mark) => marks.has(mark))
+}
+
+export function reviewCall(call: Call, analysis: Analysis, diff: string | undefined, place: Place): CallReview {
+  const paths = [...new Set(call.paths.map((path) => relativeTo(place.folder, path)))]
+  const entries = changedFiles(call, paths, diff)
+  if (call.kind === 'shell' && hasRun(call)) entries.push({ kind: 'command', name: call.target, ...NO_LINES })
+  for (const name of new Set(analysis.hosts)) entries.push({ kind: 'host', name, ...NO_LINES })
+  return { marks: marksOf(call, analysis.findings, place), entries, paths }
+}

@@ -1,0 +1,162 @@
+import type { Verification } from '../../../shared/audit/record.ts'
+import type { Source } from '../../../shared/events/index.ts'
+import { asFields, type Fields } from '../../../shared/json.ts'
+import { chainStart, digestOf, extendChain } from '../chain.ts'
+import {
+  type ChainSeal,
+  chainStatement,
+  type FileSeal,
+  fileStatement,
+  fingerprintOf,
+  receiptOf,
+  signatureHolds,
+} from '../signature.ts'
+import { type Expectations, parseFingerprint, parseReceipt } from './expectations.ts'
+import { Flaw } from './flaw.ts'
+import { parseChainSeal, parseObject, parseRecord } from './format.ts'
+
+const SOURCES: Source[] = ['live', 'demo', 'copilot', 'claude', 'codex']
+
+/** A record that follows from those before it. Its buffers last only until the next line is read. */
+export interface CheckedRecord {
+  seq: number
+  chain: string
+  digest: Buffer
+  line: Buffer
+  /** Absent when it is withheld. */
+  content?: { salt: Buffer; body: Buffer; event: Fields }
+}
+
+/** Follows a chain line by line, whether the lines come from a file or from the store. Each step may throw a `Flaw`. */
+export class RecordChecker {
+  /** The number of the line at hand, which its reader keeps up. */
+  line = 1
+  count = 0
+  #sessionId: string | null = null
+  #chain: Buffer = Buffer.alloc(0)
+  #source: Source | null = null
+  #lastSeal?: { seal: ChainSeal | FileSeal; covers: number; line: number }
+  /** The line of each withheld event. */
+  readonly #withheld = new Map<number, number>()
+  readonly #erased = new Set<number>()
+  readonly #afterCrash: number[] = []
+  readonly #key?: string
+  readonly #receipt?: { count: number; chain: string }
+  readonly #ownKeys?: string[]
+
+  /** With `ownKeys`, every seal in the chain must be by one of them. */
+  constructor({ key, receipt }: Expectations, ownKeys?: string[]) {
+    this.#key = key === undefined ? undefined : parseFingerprint(key)
+    this.#receipt = receipt === undefined ? undefined : parseReceipt(receipt)
+    this.#ownKeys = ownKeys
+  }
+
+  start(sessionId: string): void {
+    this.#sessionId = sessionId
+    this.#chain = chainStart(sessionId)
+  }
+
+  add(line: Buffer): CheckedRecord {
+    const record = parseRecord(line)
+    const { seq, chain } = record
+    if (seq !== this.count + 1) throw seq > this.count ? new Flaw('missing', this.count + 1) : new Flaw('repeated', seq)
+    const digest = 'digest' in record ? record.digest : digestOf(record.salt, record.body)
+    const next = extendChain(this.#chain, digest)
+    if (next.toString('hex') !== chain) throw new Flaw('edited', seq)
+    if (seq === this.#receipt?.count && chain !== this.#receipt.chain) throw new Flaw('wrong-receipt', seq)
+    let content: CheckedRecord['content']
+    if ('digest' in record) this.#withheld.set(seq, this.line)
+    else content = { salt: record.salt, body: record.body, event: this.#read(seq, record.body) }
+    this.#chain = next
+    this.count = seq
+    return { seq, chain, digest, line, content }
+  }
+
+  /** A file's last line. */
+  addFileSeal(seal: FileSeal): void {
+    this.#checkSeal(seal, fileStatement(this.#sessionId ?? '', seal))
+    const listed = new Set(seal.withheld)
+    this.#requireVouched(listed)
+    const withheld = [...this.#withheld.keys()]
+    const wrong = seal.withheld.find((seq, index) => seq !== withheld[index])
+    if (wrong !== undefined) throw new Flaw('not-withheld', wrong)
+    this.#lastSeal = { seal, covers: this.count, line: this.line }
+  }
+
+  /** The end of a stored chain, where content may be missing only because it was erased. */
+  requireErasuresSealed(): void {
+    this.#requireVouched(this.#erased)
+  }
+
+  finish(): Verification {
+    const seal = this.#lastSeal?.seal
+    if (this.#receipt && this.#receipt.count > this.count) throw new Flaw('truncated', this.count)
+    if (this.#key && !seal) throw new Flaw('unsealed')
+    if (this.#key && seal && fingerprintOf(seal.publicKey) !== this.#key)
+      throw new Flaw('wrong-key', undefined, this.#lastSeal?.line)
+    return {
+      ...this.#facts(true),
+      signerChecked: seal !== undefined && (this.#key !== undefined || this.#ownKeys !== undefined),
+      receipt: receiptOf({ count: this.count, chain: this.#chain.toString('hex') }),
+      receiptCovers: this.#receipt?.count ?? null,
+    }
+  }
+
+  /** Throws again whatever is no `Flaw`. */
+  fail(error: unknown): Verification {
+    if (!(error instanceof Flaw)) throw error
+    const { line = this.line, seq, code, message: reason } = error
+    return { ...this.#facts(false), problem: { line, seq, code, reason } }
+  }
+
+  #facts(ok: boolean): Verification {
+    const seal = this.#lastSeal?.seal
+    return {
+      ok,
+      sessionId: this.#sessionId,
+      events: this.count,
+      withheld: [...this.#withheld.keys()],
+      erased: [...this.#withheld.keys()].filter((seq) => this.#erased.has(seq)),
+      source: this.#source,
+      fingerprint: seal ? fingerprintOf(seal.publicKey) : null,
+      signerChecked: false,
+      signedAt: seal?.signedAt ?? null,
+      unsealed: this.count - (this.#lastSeal?.covers ?? 0),
+      sealedAfterCrash: this.#afterCrash,
+      receipt: null,
+      receiptCovers: null,
+      received: false,
+    }
+  }
+
+  #read(seq: number, body: Buffer): Fields {
+    const event = parseObject(body)
+    if (!event) throw new Flaw('malformed', seq)
+    if (event.type === 'record.sealed') this.#addChainSeal(seq, parseChainSeal(asFields(event.data)))
+    if (event.type === 'session.started' || event.type === 'session.resumed') {
+      const { source = event.type === 'session.started' ? (this.#source ?? 'live') : this.#source } = asFields(
+        event.data,
+      )
+      this.#source = SOURCES.find((known) => known === source) ?? null
+    }
+    return event
+  }
+
+  #addChainSeal(seq: number, seal: ChainSeal): void {
+    this.#checkSeal(seal, chainStatement(this.#sessionId ?? '', seal))
+    if (this.#ownKeys?.includes(seal.publicKey) === false) throw new Flaw('foreign-seal', seq)
+    if (seal.afterCrash === true) this.#afterCrash.push(seq)
+    for (const erased of seal.erased ?? []) this.#erased.add(erased)
+    this.#lastSeal = { seal, covers: seq, line: this.line }
+  }
+
+  #checkSeal(seal: ChainSeal | FileSeal, statement: string): void {
+    if (!signatureHolds(statement, seal)) throw new Flaw('bad-signature')
+    if (seal.count > this.count) throw new Flaw('missing', this.count + 1)
+    if (seal.count < this.count || seal.chain !== this.#chain.toString('hex')) throw new Flaw('seal-mismatch')
+  }
+
+  #requireVouched(vouched: Set<number>): void {
+    for (const [seq, line] of this.#withheld) if (!vouched.has(seq)) throw new Flaw('wrongly-withheld', seq, line)
+  }
+}

@@ -1,0 +1,77 @@
+// The lines of an audit file, version 1.
+import { isUtf8 } from 'node:buffer'
+import { asFields, type Fields, isFields } from '../../../shared/json.ts'
+import type { ChainSeal, FileSeal } from '../signature.ts'
+import { Flaw } from './flaw.ts'
+
+const FORMAT = 'docket-audit'
+
+export const headerLine = (sessionId: string): string => JSON.stringify({ format: FORMAT, version: 1, sessionId })
+
+export const withheldLine = (seq: number, chain: string, digest: Buffer): string =>
+  JSON.stringify({ seq, chain, digest: digest.toString('hex') })
+
+export const sealLine = ({ count, chain, withheld, signedAt, publicKey, signature }: FileSeal): string =>
+  JSON.stringify({ seal: { count, chain, withheld, signedAt, publicKey, signature } })
+
+export function parseObject(bytes: Buffer): Fields | undefined {
+  try {
+    const value: unknown = isUtf8(bytes) ? JSON.parse(bytes.toString()) : undefined
+    return isFields(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** No spaces and no repeated keys, with which two readers could see two different things. */
+const isExact = (line: Buffer, parsed: Fields): boolean => JSON.stringify(parsed) === line.toString()
+
+/** Returns the session's id. */
+export function parseHeader(line: Buffer): string {
+  const header = parseObject(line)
+  if (header?.format !== FORMAT) throw new Flaw('not-audit-file')
+  const { version, sessionId } = header
+  if (typeof version === 'number' && version > 1) throw new Flaw('newer-version')
+  if (version !== 1 || typeof sessionId !== 'string' || Object.keys(header).length !== 3 || !isExact(line, header))
+    throw new Flaw('bad-header')
+  return sessionId
+}
+
+export type RecordLine = { seq: number; chain: string } & ({ salt: Buffer; body: Buffer } | { digest: Buffer })
+
+const RECORD_START =
+  /^\{"seq":([1-9]\d{0,14}),"chain":"([0-9a-f]{64})",(?:"salt":"([0-9a-f]{32})","event":|"digest":"([0-9a-f]{64})"\}$)/
+const CLOSING_BRACE = 0x7d
+
+export function parseRecord(line: Buffer): RecordLine {
+  const match = RECORD_START.exec(line.toString('latin1', 0, 200))
+  if (!match || line.at(-1) !== CLOSING_BRACE) throw new Flaw('malformed')
+  const [start, seq, chain = '', salt, digest = ''] = match
+  return salt
+    ? { seq: Number(seq), chain, salt: Buffer.from(salt, 'hex'), body: line.subarray(start.length, -1) }
+    : { seq: Number(seq), chain, digest: Buffer.from(digest, 'hex') }
+}
+
+export const isSealLine = (line: Buffer): boolean => line.toString('latin1', 0, 8) === '{"seal":'
+
+const isSeqList = (value: unknown): boolean => Array.isArray(value) && value.every(Number.isSafeInteger)
+
+const isSigned = ({ count, chain, signedAt, publicKey, signature }: Fields): boolean =>
+  Number.isSafeInteger(count) &&
+  [chain, signedAt, publicKey, signature].every((value) => typeof value === 'string') &&
+  /^\d{4}-[\d:.TZ+-]{5,35}$/.test(signedAt as string) &&
+  !Number.isNaN(Date.parse(signedAt as string))
+
+export function parseFileSeal(line: Buffer): FileSeal {
+  const parsed = parseObject(line) ?? {}
+  const seal = asFields(parsed.seal)
+  const hasNothingElse = Object.keys(parsed).length === 1 && Object.keys(seal).length === 6
+  if (!hasNothingElse || !isSigned(seal) || !isSeqList(seal.withheld) || !isExact(line, parsed))
+    throw new Flaw('malformed')
+  return seal as unknown as FileSeal
+}
+
+export function parseChainSeal(data: Fields): ChainSeal {
+  if (!isSigned(data) || (data.erased !== undefined && !isSeqList(data.erased))) throw new Flaw('malformed')
+  return data as unknown as ChainSeal
+}

@@ -1,0 +1,66 @@
+import type { ProblemCode } from '../../../shared/audit/record.ts'
+import { defineMessages } from '../../../shared/i18n.ts'
+
+export const reasons = defineMessages<Record<ProblemCode, (seq?: number) => string>>({
+  en: {
+    'not-audit-file': () => 'This is not a Docket audit file: it does not begin with a docket-audit header.',
+    'newer-version': () => 'This audit file is of a newer version than this Docket reads. Upgrade Docket to verify it.',
+    'bad-header': () => 'The header is not as Docket writes it: it must hold format, version and sessionId alone.',
+    'line-too-long': () => 'The line is longer than 128 MB, which no audit file’s is.',
+    malformed: () => 'The line is not a well-formed record or seal. It was edited, reformatted or cut short.',
+    missing: (seq) => `Event ${seq} should come here. It was dropped or moved.`,
+    repeated: (seq) => `Event ${seq} comes a second time.`,
+    edited: (seq) =>
+      `Event ${seq} does not match its hash: it was changed${seq === 1 ? ', or the session’s id was' : ''}.`,
+    truncated: (seq) => `The record is cut short after event ${seq}: its end is missing.`,
+    'after-seal': () => 'Something was added after the seal.',
+    'seal-mismatch': () => 'The seal was made over other events than these: some were changed, added or removed.',
+    'bad-signature': () => 'The seal’s signature does not hold: the seal, or what it covers, was changed.',
+    'foreign-seal': (seq) =>
+      `The seal at event ${seq} was not made with this installation’s key. If the data was moved here, bring signing-key.json too.`,
+    'not-withheld': (seq) => `The seal lists event ${seq} as withheld, and it is not.`,
+    'wrongly-withheld': (seq) => `The content of event ${seq} was removed, and no seal vouches for that.`,
+    'wrong-key': () => 'The record was sealed with another key than the one given.',
+    unsealed: () => 'The record has no seal yet, so it cannot be checked against a key.',
+    'wrong-receipt': (seq) =>
+      `The receipt does not hold: the record up to event ${seq} is not the one it was made for.`,
+  },
+  zh: {
+    'not-audit-file': () => '这不是 Docket 审计文件：开头不是 docket-audit 文件头。',
+    'newer-version': () => '此审计文件的版本高于当前 Docket 所能读取的版本。请升级 Docket 后再验证。',
+    'bad-header': () => '文件头与 Docket 写入的不符：只能包含 format、version 和 sessionId。',
+    'line-too-long': () => '该行超过 128 MB，审计文件中不会有这样的行。',
+    malformed: () => '该行不是格式正确的记录或封印，可能被编辑、重新排版或截断。',
+    missing: (seq) => `此处应为事件 ${seq}，它已被删除或移动。`,
+    repeated: (seq) => `事件 ${seq} 重复出现。`,
+    edited: (seq) => `事件 ${seq} 与其哈希不符：该事件${seq === 1 ? '或会话 ID ' : ''}已被改动。`,
+    truncated: (seq) => `记录在事件 ${seq} 之后被截断，结尾缺失。`,
+    'after-seal': () => '封印之后被追加了内容。',
+    'seal-mismatch': () => '封印针对的不是这些事件：有事件被改动、添加或删除。',
+    'bad-signature': () => '封印的签名无效：封印或其涵盖的内容已被改动。',
+    'foreign-seal': (seq) =>
+      `事件 ${seq} 处的封印不是用本机密钥生成的。如果数据是迁移过来的，请一并带上 signing-key.json。`,
+    'not-withheld': (seq) => `封印将事件 ${seq} 列为已隐去，但实际并非如此。`,
+    'wrongly-withheld': (seq) => `事件 ${seq} 的内容已被移除，且没有封印为此担保。`,
+    'wrong-key': () => '封存此记录的密钥与所给的不同。',
+    unsealed: () => '记录尚未封存，无法与密钥核对。',
+    'wrong-receipt': (seq) => `回执不符：截至事件 ${seq} 的记录不是该回执对应的记录。`,
+  },
+})
+
+export const text = defineMessages({
+  en: {
+    badKey: 'A key’s fingerprint is 64 hexadecimal digits. "docket key" prints the signer’s.',
+    badReceipt: 'A receipt is a count, a colon and 64 hexadecimal digits, such as 212:0b42….',
+    noFile: (path: string) => `There is no file at ${path}.`,
+    isFolder: (path: string) => `${path} is a folder. Give the audit file itself.`,
+    refused: (reason: string) => `The stored record does not verify, so Docket will not sign or export it. ${reason}`,
+  },
+  zh: {
+    badKey: '密钥指纹是 64 位十六进制数字。签名者可用“docket key”查看自己的指纹。',
+    badReceipt: '回执由事件数、冒号和 64 位十六进制数字组成，例如 212:0b42…。',
+    noFile: (path) => `${path} 处没有文件。`,
+    isFolder: (path) => `${path} 是文件夹，请指定审计文件本身。`,
+    refused: (reason) => `存储的记录未通过验证，因此 Docket 不会为其签名或导出。${reason}`,
+  },
+})

@@ -1,0 +1,71 @@
+import type { Verification } from '../../../shared/audit/record.ts'
+import { DocketError } from '../../../shared/errors.ts'
+import { readRecordLines } from '../../store/audit/record-lines.ts'
+import { readReceived } from '../../store/audit/seals.ts'
+import type { Connection } from '../../store/connection.ts'
+import { sessionKey } from '../../store/keys.ts'
+import { countEvents } from '../../store/sessions.ts'
+import { ownKeys } from '../key.ts'
+import { type Tick, untracked } from '../progress.ts'
+import { type CheckedRecord, RecordChecker } from './checker.ts'
+import type { Expectations } from './expectations.ts'
+import { Flaw } from './flaw.ts'
+import { text } from './messages.ts'
+
+/** Yields a stored session's records as it checks them, and returns the result. */
+export function* checkedRecords(
+  db: Connection,
+  sessionId: string,
+  expectations: Expectations,
+  tick: Tick,
+): Generator<CheckedRecord, Verification> {
+  const session = sessionKey(db, sessionId)
+  const received = readReceived(db, session)
+  const expected = received?.seal.count ?? countEvents(db, sessionId)
+  const keys = ownKeys(db.home)
+  const checker = new RecordChecker(
+    expectations,
+    received && !keys.includes(received.seal.publicKey) ? undefined : keys,
+  )
+  checker.start(received?.originalId ?? sessionId)
+  try {
+    for (const { type, line } of readRecordLines(db, session)) {
+      checker.line = checker.count + 2
+      if (received && checker.count === expected) {
+        // A new name is this installation's own note, and no part of the file.
+        if (type === 'session.renamed') continue
+        throw new Flaw('after-seal')
+      }
+      const record = checker.add(line)
+      if (!received && record.content && record.content.event.type !== type) throw new Flaw('edited', record.seq)
+      if (record.seq % 256 === 0) tick(record.seq / expected)
+      yield record
+    }
+    checker.line = checker.count + 2
+    if (checker.count < expected) throw new Flaw('truncated', checker.count)
+    if (received) checker.addFileSeal(received.seal)
+    else checker.requireErasuresSealed()
+    return { ...checker.finish(), received: received !== undefined }
+  } catch (error) {
+    return checker.fail(error)
+  }
+}
+
+export function verifyStored(
+  db: Connection,
+  sessionId: string,
+  expectations: Expectations = {},
+  tick = untracked,
+  visit?: (record: CheckedRecord) => void,
+): Verification {
+  const records = checkedRecords(db, sessionId, expectations, tick)
+  for (let next = records.next(); ; next = records.next()) {
+    if (next.done) return next.value
+    visit?.(next.value)
+  }
+}
+
+export function requireIntact(verification: Verification): Verification {
+  if (verification.problem) throw new DocketError('record-edited', text.refused(verification.problem.reason))
+  return verification
+}

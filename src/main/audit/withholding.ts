@@ -1,0 +1,17 @@
+import type { ExportOptions } from '../../shared/audit/record.ts'
+import { DocketError } from '../../shared/errors.ts'
+import { text } from './messages.ts'
+
+/** Raw events and damaged lines can quote a tool's output too. */
+const OUTPUT_TYPES: unknown[] = ['tool.result', 'engine.event', 'import.damaged_line']
+
+/** Tells whether an export leaves an event out. */
+export function withholder(
+  { withhold = [], withholdOutput }: ExportOptions,
+  events: number,
+): (seq: number, type: unknown) => boolean {
+  const absent = withhold.find((seq) => seq < 1 || seq > events)
+  if (absent !== undefined) throw new DocketError('usage', text.noEvent(absent, events))
+  const chosen = new Set(withhold)
+  return (seq, type) => chosen.has(seq) || (withholdOutput === true && OUTPUT_TYPES.includes(type))
+}

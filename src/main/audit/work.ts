@@ -1,0 +1,38 @@
+// The way in for the window and the command line.
+import type { ExportOptions, Verification } from '../../shared/audit/record.ts'
+import type { Store } from '../store/store.ts'
+import { type Remote, Thread } from '../threads/thread.ts'
+import { loadSigningKey } from './key.ts'
+import type { AuditWork, Watch } from './worker.ts'
+
+export const auditThread = (store: Store): Thread<AuditWork> => new Thread('audit', store.home)
+
+/** Runs one piece of work on a thread of its own, whose memory is freed when it ends. */
+export async function onAuditThread<Result>(
+  store: Store,
+  run: (work: Remote<AuditWork>) => Promise<Result>,
+): Promise<Result> {
+  const thread = auditThread(store)
+  try {
+    return await run(thread.call)
+  } finally {
+    await thread.close()
+  }
+}
+
+export async function exportToFile(
+  store: Store,
+  sessionId: string,
+  options: ExportOptions,
+  path: string,
+  ...watch: Watch
+): Promise<Verification> {
+  const signs = options.format === 'audit' && !(await store.write.isReceived(sessionId))
+  const key = signs ? await loadSigningKey(store) : undefined
+  return onAuditThread(store, (work) => work.export(sessionId, options, path, key, ...watch))
+}
+
+export async function eraseForGood(store: Store, sessionId: string, seqs: number[], reason?: string): Promise<void> {
+  const key = await loadSigningKey(store)
+  await onAuditThread(store, (work) => work.erase(sessionId, seqs, reason, key))
+}

@@ -1,0 +1,53 @@
+import { text as readAll } from 'node:stream/consumers'
+import type { DeletionNote } from '../../../shared/audit/record.ts'
+import { plural, seqList } from '../../../shared/audit/words.ts'
+import { DocketError } from '../../../shared/errors.ts'
+import { text } from '../../audit/messages.ts'
+import { eraseForGood, onAuditThread } from '../../audit/work.ts'
+import { inert, jsonLine, print, printAll, warn } from '../output.ts'
+import { requireConsent, withStore } from './terminal.ts'
+
+export interface EraseFlags {
+  containing?: string
+  reason?: string
+  yes?: boolean
+}
+
+export const erase = (id: string, chosen: number[], flags: EraseFlags): Promise<void> =>
+  withStore(async (store) => {
+    const wanted = flags.containing === '-' ? (await readAll(process.stdin)).trim() : flags.containing
+    if (chosen.length === 0 && !wanted)
+      throw new DocketError('usage', 'Give the events to erase, or --containing with a text.')
+    const sessionId = await store.write.resolveSessionId(id)
+    const found = wanted ? await store.write.findEventsContaining(sessionId, wanted) : []
+    if (wanted && found.length === 0) throw new DocketError('not-found', text.notFound)
+    const seqs = [...new Set([...chosen, ...found])]
+    await store.write.requireErasable(sessionId, seqs)
+    await requireConsent(text.confirmErase(seqs), text.eraseDetail, flags)
+    await eraseForGood(store, sessionId, seqs, flags.reason)
+    print(`Erased ${plural(seqs.length, 'event')}: ${seqList(seqs)}`)
+  })
+
+const noteLine = (note: DeletionNote, json?: boolean): string => {
+  const [startedAt, deletedAt] = [note.startedAt, note.deletedAt].map((time) => new Date(time).toISOString())
+  return json
+    ? jsonLine({ ...note, startedAt, deletedAt })
+    : inert(
+        `${deletedAt}  ${note.osUser} deleted ${note.sessionId} (${note.source}, ${plural(note.events, 'event')})  receipt ${note.receipt}`,
+      )
+}
+
+export const remove = (id: string, flags: { yes?: boolean; json?: boolean }): Promise<void> =>
+  withStore(async (store) => {
+    const { id: sessionId, title } = await store.write.readSession(await store.write.resolveSessionId(id))
+    await store.write.requireUnowned(sessionId)
+    await requireConsent(text.confirmDelete(title || sessionId), text.deleteDetail, flags)
+    print(noteLine(await onAuditThread(store, (work) => work.delete(sessionId)), flags.json))
+  })
+
+export const listDeleted = ({ json }: { json?: boolean }): Promise<void> =>
+  withStore(async (store) => {
+    const notes = await store.write.listDeletions()
+    if (notes.length === 0 && !json) warn('No session has been deleted.')
+    await printAll(notes.map((note) => noteLine(note, json)))
+  })

@@ -1,0 +1,69 @@
+// What the audit's commands share.
+import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { createInterface } from 'node:readline/promises'
+import { pipeline } from 'node:stream/promises'
+import { codeOf, DocketError } from '../../../shared/errors.ts'
+import type { Watch } from '../../audit/worker.ts'
+import { Core } from '../../session/core.ts'
+import type { Store } from '../../store/store.ts'
+import { inert } from '../output.ts'
+
+export async function withStore<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+  const core = new Core()
+  try {
+    await core.recover()
+    return await work(core.store)
+  } finally {
+    await core.store.close()
+  }
+}
+
+/** Shows progress on a terminal, and turns Ctrl+C into a cancellation, so that the work can clean up. */
+export async function watched<Result>(label: string, work: (...watch: Watch) => Promise<Result>): Promise<Result> {
+  const cancel = new AbortController()
+  const abort = (): void => cancel.abort()
+  function show(line: string): void {
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`)
+  }
+  process.once('SIGINT', abort).once('SIGTERM', abort)
+  try {
+    return await work(cancel.signal, (fraction) => show(`${label} ${Math.floor(fraction * 100)}%`))
+  } finally {
+    process.off('SIGINT', abort).off('SIGTERM', abort)
+    show('')
+  }
+}
+
+/** Standard output, a pipe or a device gets nothing until all of it is ready. */
+export async function deliver<Result>(
+  out: string | undefined,
+  writeFile: (path: string) => Promise<Result>,
+): Promise<Result> {
+  const existing = out === undefined ? undefined : statSync(out, { throwIfNoEntry: false })
+  if (existing?.isDirectory()) throw new DocketError('usage', `${out} is a folder. Give the name of a file.`)
+  if (out !== undefined && (!existing || existing.isFile())) return writeFile(resolve(out))
+  const folder = mkdtempSync(join(tmpdir(), 'docket-'))
+  try {
+    const result = await writeFile(join(folder, 'export'))
+    const draft = createReadStream(join(folder, 'export'), { highWaterMark: 2 ** 20 })
+    const copied =
+      out === undefined ? pipeline(draft, process.stdout, { end: false }) : pipeline(draft, createWriteStream(out))
+    await copied.catch((error: unknown) => {
+      if (codeOf(error) !== 'EPIPE') throw error
+    })
+    return result
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+export async function requireConsent(question: string, detail: string, { yes }: { yes?: boolean }): Promise<void> {
+  if (yes) return
+  if (!process.stdin.isTTY) throw new DocketError('usage', `${question} ${detail} Add --yes to go ahead.`)
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const answer = await terminal.question(inert(`${detail}\n${question} [y/N] `)).catch(() => '')
+  terminal.close()
+  if (!/^y(es)?$/i.test(answer.trim())) throw new DocketError('cancelled', 'Nothing was changed.')
+}

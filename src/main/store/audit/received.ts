@@ -1,0 +1,84 @@
+// Storing someone else's audit file.
+import type { DocketEvent } from '../../../shared/events/index.ts'
+import { project } from '../../../shared/projection/project.ts'
+import type { FileSeal } from '../../audit/signature.ts'
+import type { Connection } from '../connection.ts'
+import { StoredProjection } from '../derived.ts'
+import { eventKey, sessionKey } from '../keys.ts'
+import { dropSession } from './removal.ts'
+
+export interface ReceivedRecord {
+  seq: number
+  chain: string
+  digest: Buffer
+  /** These three are absent when it is withheld. */
+  salt?: Buffer
+  body?: string
+  event?: DocketEvent
+  /** False when `event` only stands in for `body`. */
+  isReadable: boolean
+}
+
+export const isFullyReceived = (db: Connection, sessionId: string): boolean =>
+  db.get(
+    `SELECT 1 FROM sessions JOIN received_files ON received_files.session = key JOIN summaries USING (session)
+     WHERE sessions.id = ? AND summary ->> 'events' >= seal ->> 'count'`,
+    sessionId,
+  ) !== undefined
+
+/** It is marked as received before it has an event, so that it can never be sealed as this installation's own. */
+export function startReceived(db: Connection, sessionId: string, originalId: string, seal: FileSeal): number {
+  return db.write(() => {
+    const unfinished = db.column<number>(
+      'SELECT key FROM sessions JOIN received_files ON session = key WHERE id = ?',
+      sessionId,
+    )
+    for (const session of unfinished) dropSession(db, session)
+    db.run('INSERT INTO sessions (id) VALUES (?)', sessionId)
+    const session = sessionKey(db, sessionId)
+    db.run('INSERT INTO received_files VALUES (?, ?, ?)', session, originalId, JSON.stringify(seal))
+    return session
+  })
+}
+
+export function appendReceived(db: Connection, session: number, sessionId: string, records: ReceivedRecord[]): void {
+  db.write(() => {
+    const state = new StoredProjection(db, session, sessionId)
+    for (const { seq, chain, digest, salt, body, event, isReadable } of records) {
+      const key = eventKey(session, seq)
+      db.run(
+        'INSERT INTO events VALUES (?, ?, NULL, ?, ?, ?, ?, ?)',
+        key,
+        session,
+        event?.type ?? 'withheld',
+        Buffer.from(chain, 'hex'),
+        salt,
+        event ? null : digest,
+        isReadable ? body : JSON.stringify(event),
+      )
+      if (!isReadable) db.run('INSERT INTO unreadable_events VALUES (?, ?)', key, body)
+      if (event) project(state, seq, event)
+      state.summary.events = seq
+    }
+    state.save()
+  })
+}
+
+/** A file may end in the middle of a run, and nothing of that run is going on here. */
+function closeReceivedRun(db: Connection, session: number, sessionId: string): void {
+  const state = new StoredProjection(db, session, sessionId)
+  const { summary } = state
+  const { status, events, eventCounts, updatedAt } = structuredClone(summary)
+  const timestamp = new Date(updatedAt).toISOString()
+  const ending: DocketEvent = { id: '', type: 'run.ended', timestamp, data: { outcome: 'interrupted' } }
+  project({ summary, calls: state.calls, agents: state.agents, addRow: () => {} }, events, ending)
+  Object.assign(summary, { eventCounts }, status === 'running' || status === 'waiting' ? {} : { status })
+  state.save()
+}
+
+export function finishReceived(db: Connection, session: number, sessionId: string, records: ReceivedRecord[]): void {
+  db.write(() => {
+    appendReceived(db, session, sessionId, records)
+    closeReceivedRun(db, session, sessionId)
+  })
+}

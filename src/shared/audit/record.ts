@@ -1,0 +1,109 @@
+// Keys, verification and exports.
+import type { Source } from '../events/index.ts'
+
+export interface KeyInfo {
+  fingerprint: string
+  publicKey: string
+  storage: 'keychain' | 'file'
+  /** The private file, where there is no keychain. */
+  path: string | null
+  /** The fingerprints of earlier keys. */
+  replaced: string[]
+}
+
+export type ProblemCode =
+  | 'not-audit-file'
+  | 'newer-version'
+  | 'bad-header'
+  | 'line-too-long'
+  | 'malformed'
+  | 'missing'
+  | 'repeated'
+  | 'edited'
+  | 'truncated'
+  | 'after-seal'
+  | 'seal-mismatch'
+  | 'bad-signature'
+  | 'foreign-seal'
+  | 'not-withheld'
+  | 'wrongly-withheld'
+  | 'wrong-key'
+  | 'unsealed'
+  | 'wrong-receipt'
+
+export interface Problem {
+  /** From 1. In a stored session, the line that the event would have in its file. */
+  line: number
+  /** The event that it is about, if any. */
+  seq?: number
+  code: ProblemCode
+  reason: string
+}
+
+/** After a problem, the figures are those of the part before it. */
+export interface Verification {
+  ok: boolean
+  sessionId: string | null
+  events: number
+  /** The events whose content is left out. */
+  withheld: number[]
+  /** Those of them that were erased from the store. */
+  erased: number[]
+  /** Null when the event that would say is withheld. */
+  source: Source | null
+  /** Of the key that made the last seal. */
+  fingerprint: string | null
+  signerChecked: boolean
+  signedAt: string | null
+  /** Events that came after the last seal. */
+  unsealed: number
+  /** The seals that were made after a crash, by `seq`. */
+  sealedAfterCrash: number[]
+  receipt: string | null
+  /** How many events a given receipt vouched for. */
+  receiptCovers: number | null
+  /** A stored session that came as an audit file. */
+  received: boolean
+  problem?: Problem
+}
+
+/** How the local id of an opened audit file begins. */
+export const RECEIVED_PREFIX = 'file-'
+
+export const isFromAuditFile = ({ id }: { id: string }): boolean => id.startsWith(RECEIVED_PREFIX)
+
+export const EXPORT_FORMATS = ['audit', 'html', 'md', 'csv', 'otlp'] as const
+export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+export interface ExportOptions {
+  format: ExportFormat
+  withhold?: number[]
+  withholdOutput?: boolean
+  /** Whether a trace holds prompts, replies, arguments and results. */
+  includeContent?: boolean
+}
+
+export interface DeletionNote {
+  sessionId: string
+  source: Source
+  folder: string | null
+  events: number
+  toolCalls: number
+  startedAt: number
+  deletedAt: number
+  osUser: string
+  receipt: string
+}
+
+export interface TracingSettings {
+  /** Null when nothing is sent. */
+  endpoint: string | null
+  includeContent: boolean
+}
+
+export interface TracingStatus extends TracingSettings {
+  /** Sessions with runs that are not sent yet. */
+  waiting: number
+  lastSentAt: number | null
+  error: string | null
+}

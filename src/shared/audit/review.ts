@@ -1,0 +1,95 @@
+// What the Audit tab, the ledger and the reports say about calls.
+import type { FindingKind } from '../findings.ts'
+import type { Call, DecisionClass, SessionSummary } from '../views.ts'
+
+/** What makes a call worth a look, the gravest first. */
+export const MARKS = [
+  'no-decision',
+  'secret-file',
+  'destructive',
+  'push',
+  'outside-folder',
+  'install',
+  'denied',
+  'network',
+  'no-result',
+] as const satisfies (FindingKind | 'denied' | 'no-decision' | 'no-result')[]
+export type Mark = (typeof MARKS)[number]
+
+export const GRAVE_MARKS: readonly Mark[] = MARKS.slice(0, 3)
+
+export interface MarkedCall {
+  call: Call
+  marks: Mark[]
+}
+
+export const TALLY_KINDS = ['file', 'command', 'host'] as const
+export type TallyKind = (typeof TALLY_KINDS)[number]
+
+/** A file that was changed, a command that ran, or a host that was named. */
+export interface Tally {
+  name: string
+  calls: number
+  linesAdded: number
+  linesRemoved: number
+  last: Call
+}
+
+export interface Overview {
+  /** From 0 to 1: how much of the session has been gone through. */
+  progress: number
+  /** Calls with any mark. */
+  marked: number
+  marks: Partial<Record<Mark, number>>
+  tallies: Record<TallyKind, number>
+  /** Events of an audit file that had a shape that Docket does not know. */
+  unreadable: number
+}
+
+export interface Wait {
+  agentId: string
+  from: number
+  to: number
+}
+
+export interface LedgerFilter {
+  project?: string
+  /** From `since` up to, and not including, `until`. Both fall on a quarter of an hour, as every midnight does. */
+  since?: number
+  until?: number
+  agent?: string
+  /** Part of a path. */
+  file?: string
+  /** Only calls that changed a file: that file, if one is given. */
+  changed?: boolean
+  decision?: DecisionClass
+  mark?: Mark
+}
+
+export interface LedgerRow extends MarkedCall {
+  session: Pick<SessionSummary, 'id' | 'title' | 'source'>
+  project: string
+  /** Where the next page starts. */
+  cursor: LedgerCursor
+}
+
+export type LedgerCursor = [calledAt: number, key: number]
+
+export interface LedgerDay {
+  /** Local midnight. */
+  day: number
+  decisions: Partial<Record<DecisionClass, number>>
+}
+
+export interface LedgerTotals {
+  calls: number
+  sessions: number
+  days: LedgerDay[]
+}
+
+export interface LedgerChoices {
+  projects: string[]
+  agents: string[]
+  /** Sessions that are not all in the ledger yet. */
+  behind: number
+}

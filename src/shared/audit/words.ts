@@ -1,0 +1,165 @@
+// The window, the command line and the reports say these in the same words.
+import { defineMessages, locale } from '../i18n.ts'
+import { decisionClass } from '../projection/calls.ts'
+import type { Call } from '../views.ts'
+import type { Verification } from './record.ts'
+
+export const count = (value: number): string => value.toLocaleString(locale())
+
+export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`
+
+export const seqList = (seqs: number[]): string => seqs.slice(0, 12).join(', ') + (seqs.length > 12 ? ', …' : '')
+
+export const words = defineMessages({
+  en: {
+    source: {
+      live: 'Live session, recorded as it ran',
+      demo: 'Demo session, on a scripted model',
+      copilot: 'Imported from Copilot CLI, and vouched for only from its import',
+      claude: 'Imported from Claude Code, and vouched for only from its import',
+      codex: 'Imported from Codex, and vouched for only from its import',
+    },
+    unknownSource: 'Whether the session was live, imported or the demo is not known: the event that says so is missing',
+    received: 'Opened from an audit file, read-only',
+    signerChecked: (fingerprint: string) => `Signer checked: key ${fingerprint}`,
+    signerNotChecked: (fingerprint: string) =>
+      `Signer not checked. Anyone can seal a file, so compare its key with the one you expect: ${fingerprint}`,
+    neverSealed: 'Not sealed yet: no signature vouches for these events',
+    unsealed: (events: number) => `${plural(events, 'event')} since the last seal`,
+    withheld: (seqs: number[]) => `Withheld: ${plural(seqs.length, 'event')} (${seqList(seqs)})`,
+    erased: (seqs: number[]) => `Erased, with a note on record: ${plural(seqs.length, 'event')} (${seqList(seqs)})`,
+    nothingWithheld: 'Nothing is withheld',
+    afterCrash: (seqs: number[]) => `Sealed after a crash, at event ${seqList(seqs)}`,
+    receiptHolds: (events: number, total: number) =>
+      events < total
+        ? `The receipt holds, for the first ${count(events)} of ${count(total)} events`
+        : 'The receipt holds',
+    keyInFile: (path: string) => `No system keychain was available, so the private key is in a private file: ${path}`,
+    keyInKeychain: 'The private key is in the system keychain.',
+    events: (events: number) => plural(events, 'event'),
+    line: (line: number) => `Line ${line}`,
+    intact: 'Record intact',
+    toolCalls: 'tool calls',
+    worthALook: 'Worth a look',
+    nothingMarked: 'Nothing stands out.',
+    tokensByAgent: 'Tokens by agent',
+    agent: 'Agent',
+    calls: 'Calls',
+    input: 'Input',
+    output: 'Output',
+    unknown: 'unknown',
+    filesChanged: 'files changed',
+    tally: { file: 'Files changed', command: 'Commands run', host: 'Hosts named' },
+    mark: {
+      'no-decision': 'No decision',
+      'secret-file': 'Secret file',
+      destructive: 'Destructive',
+      push: 'Push',
+      'outside-folder': 'Outside the folder',
+      install: 'Installs code',
+      denied: 'Denied',
+      network: 'Network',
+      'no-result': 'No result',
+    },
+    decision: {
+      'allowed-by-user': 'Allowed by a person',
+      'allowed-by-rule': 'Allowed by rule',
+      allowed: 'Allowed',
+      denied: 'Denied',
+      unanswered: 'Unanswered',
+      none: 'No decision on record',
+    },
+    deniedBy: {
+      user: 'Denied by a person',
+      rule: 'Denied by rule',
+      unattended: 'Denied: nobody to ask',
+      system: 'Denied by the system',
+    },
+  },
+  zh: {
+    source: {
+      live: '实时会话，运行时即被记录',
+      demo: '演示会话，使用脚本化的模型',
+      copilot: '从 Copilot CLI 导入，仅对导入之后的完整性作保证',
+      claude: '从 Claude Code 导入，仅对导入之后的完整性作保证',
+      codex: '从 Codex 导入，仅对导入之后的完整性作保证',
+    },
+    unknownSource: '无法得知会话是实时、导入还是演示：记录该信息的事件缺失',
+    received: '从审计文件打开，只读',
+    signerChecked: (fingerprint) => `已核对签名者：密钥 ${fingerprint}`,
+    signerNotChecked: (fingerprint) => `未核对签名者。任何人都能封存文件，请将其密钥与预期的比对：${fingerprint}`,
+    neverSealed: '尚未封存：这些事件还没有签名担保',
+    unsealed: (events) => `上次封存之后有 ${count(events)} 个事件`,
+    withheld: (seqs) => `已隐去 ${count(seqs.length)} 个事件（${seqList(seqs)}）`,
+    erased: (seqs) => `已抹除 ${count(seqs.length)} 个事件并留有说明（${seqList(seqs)}）`,
+    nothingWithheld: '没有隐去任何内容',
+    afterCrash: (seqs) => `崩溃后封存，见事件 ${seqList(seqs)}`,
+    receiptHolds: (events, total) =>
+      events < total ? `回执相符，涵盖 ${count(total)} 个事件中的前 ${count(events)} 个` : '回执相符',
+    keyInFile: (path) => `系统钥匙串不可用，因此私钥保存在私有文件中：${path}`,
+    keyInKeychain: '私钥保存在系统钥匙串中。',
+    events: (events) => `${count(events)} 个事件`,
+    line: (line) => `第 ${line} 行`,
+    intact: '记录完好',
+    toolCalls: '工具调用',
+    worthALook: '值得留意',
+    nothingMarked: '没有需要留意的调用。',
+    tokensByAgent: '各智能体的 token 用量',
+    agent: '智能体',
+    calls: '调用',
+    input: '输入',
+    output: '输出',
+    unknown: '未知',
+    filesChanged: '改动的文件',
+    tally: { file: '改动的文件', command: '运行的命令', host: '提到的主机' },
+    mark: {
+      'no-decision': '没有决定',
+      'secret-file': '机密文件',
+      destructive: '破坏性操作',
+      push: '推送',
+      'outside-folder': '文件夹之外',
+      install: '安装代码',
+      denied: '已拒绝',
+      network: '网络',
+      'no-result': '没有结果',
+    },
+    decision: {
+      'allowed-by-user': '由人允许',
+      'allowed-by-rule': '由规则允许',
+      allowed: '已允许',
+      denied: '已拒绝',
+      unanswered: '未答复',
+      none: '没有决定记录',
+    },
+    deniedBy: { user: '由人拒绝', rule: '由规则拒绝', unattended: '已拒绝：无人可问', system: '由系统拒绝' },
+  },
+})
+
+/** It says "a person", not "you": a record is also read by others. */
+export const describeDecision = (call: Call): string =>
+  call.verdict === 'denied' && call.by ? words.deniedBy[call.by] : words.decision[decisionClass(call)]
+
+/** What a reader must know of a record besides its being intact: where it came from, and what it lacks. */
+export function describeRecord(record: Verification): string[] {
+  const erased = new Set(record.erased)
+  const withheld = record.withheld.filter((seq) => !erased.has(seq))
+  return [
+    record.source ? words.source[record.source] : words.unknownSource,
+    record.received && words.received,
+    withheld.length > 0 && words.withheld(withheld),
+    erased.size > 0 && words.erased(record.erased),
+    record.sealedAfterCrash.length > 0 && words.afterCrash(record.sealedAfterCrash),
+    record.fingerprint ? record.unsealed > 0 && words.unsealed(record.unsealed) : words.neverSealed,
+  ].filter((line) => line !== false)
+}
+
+/** All that there is to say of a record that verified. */
+export function describeVerification(record: Verification): string[] {
+  const { fingerprint, receiptCovers } = record
+  return [
+    ...describeRecord(record),
+    record.withheld.length === 0 && words.nothingWithheld,
+    fingerprint !== null && (record.signerChecked ? words.signerChecked : words.signerNotChecked)(fingerprint),
+    receiptCovers !== null && words.receiptHolds(receiptCovers, record.events),
+  ].filter((line) => line !== false)
+}
