@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { WORK_FOLDERS } from '../paths.ts'
 import type { Gate } from './gate.ts'
 import { below, segmentsOf, type Place } from './places.ts'
@@ -9,7 +9,7 @@ import { isProtectedFile, isSecretFile, names } from './sensitive.ts'
 export type Access = 'list' | 'read' | 'write'
 
 /** Where the runtime tells the agent to keep its plan and notes. */
-const NOTES = /(?:^|\/)session-state\/[^/]+\/(?:plan\.md$|files(?:\/|$))/
+const NOTES = /^(?:plan\.md$|files(?:[\\/]|$))/
 
 /** A path as a person would name it: relative when it is in the project. */
 export const shown = (gate: Gate, path: string): string =>
@@ -18,8 +18,11 @@ export const shown = (gate: Gate, path: string): string =>
 const isScratch = ({ scratchFolder }: Gate, real: string): boolean =>
   scratchFolder !== undefined && below(scratchFolder, real) !== undefined
 
-const isNotes = ({ scratchFolder }: Gate, real: string): boolean =>
-  scratchFolder !== undefined && NOTES.test(segmentsOf(below(dirname(scratchFolder), real) ?? '').join('/'))
+function isNotes({ dataFolder, scratchFolder }: Gate, real: string): boolean {
+  if (scratchFolder === undefined) return false
+  const sessionId = basename(dirname(scratchFolder))
+  return NOTES.test(below(join(dataFolder, 'runtime', 'session-state', sessionId), real) ?? '')
+}
 
 export function isDocketData(gate: Gate, real: string): boolean {
   const inside = below(gate.dataFolder.toLowerCase(), real.toLowerCase())
