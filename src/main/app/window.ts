@@ -1,11 +1,14 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { BrowserWindow, nativeTheme } from 'electron'
+import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron'
 import { packageRoot } from '../paths.ts'
 
 export const PAGE_URL = pathToFileURL(join(packageRoot, 'out/renderer/index.html')).href
 
-export function createWindow(sessionId: string | undefined): BrowserWindow {
+export function createWindow(
+  sessionId: string | undefined,
+  overrides?: BrowserWindowConstructorOptions,
+): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Docket',
     width: 1360,
@@ -14,6 +17,7 @@ export function createWindow(sessionId: string | undefined): BrowserWindow {
     minHeight: 600,
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#161618' : '#ffffff',
+    ...overrides,
     webPreferences: {
       preload: join(packageRoot, 'out/preload/index.cjs'),
       sandbox: true,
