@@ -1,16 +1,14 @@
 import { app, clipboard, nativeTheme, shell } from 'electron'
 import { language, languageOf, setLanguage } from '../../shared/i18n.ts'
-import { COPILOT_PROVIDER } from '../../shared/providers.ts'
 import type { Settings } from '../../shared/settings.ts'
-import { listCopilotModels } from '../copilot/account.ts'
-import { findEndpoint, readEndpointKey, removeEndpoint, saveEndpoint } from '../models/endpoints.ts'
-import { listEndpointModels } from '../models/probe.ts'
-import { keychainAvailable } from '../secrets/keychain.ts'
 import { readSettings, updateSettings } from '../settings.ts'
 import { VERSION } from '../version.ts'
 import type { Desk } from './desk.ts'
 import { handle } from './ipc.ts'
 import { text } from './messages.ts'
+
+// This file is on the launch path, so the keychain and the runtime load on first use.
+const endpoints = () => import('../models/endpoints.ts')
 
 export function applyPreferences(settings: Settings): void {
   setLanguage(
@@ -22,20 +20,13 @@ export function applyPreferences(settings: Settings): void {
 }
 
 export function registerSettings({ core, page, dialogs }: Desk): void {
-  handle('settings.get', async () => {
-    const settings = readSettings()
-    const ids = settings.endpoints.map(({ id }) => id)
-    const keys = await Promise.all(ids.map(readEndpointKey))
-    const keyed = ids.filter((_, index) => keys[index])
-    return {
-      settings,
-      language: language(),
-      keychain: await keychainAvailable(),
-      keyed,
-      dataFolder: core.store.home,
-      version: VERSION,
-    }
-  })
+  handle('settings.get', () => ({
+    settings: readSettings(),
+    language: language(),
+    dataFolder: core.store.home,
+    version: VERSION,
+  }))
+  handle('keys.get', async () => (await endpoints()).describeKeys())
   handle('settings.setPreferences', (changes) => {
     applyPreferences(
       updateSettings(Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined))),
@@ -51,18 +42,14 @@ export function registerSettings({ core, page, dialogs }: Desk): void {
     page.changed('settings')
   })
   handle('endpoints.save', async ({ endpoint, apiKey }) => {
-    await saveEndpoint(endpoint, apiKey)
-    for (const topic of ['settings', 'models']) page.changed(topic)
+    await (await endpoints()).saveEndpoint(endpoint, apiKey)
+    for (const topic of ['settings', 'keys', 'models']) page.changed(topic)
   })
   handle('endpoints.remove', async ({ id }) => {
-    await removeEndpoint(id)
+    await (await endpoints()).removeEndpoint(id)
     page.changed('settings')
   })
-  handle('models.list', async ({ providerId }) =>
-    providerId === COPILOT_PROVIDER
-      ? listCopilotModels()
-      : listEndpointModels(findEndpoint(providerId), await readEndpointKey(providerId)),
-  )
+  handle('models.list', async ({ providerId }) => (await import('../models/list.ts')).listModels(providerId))
   handle('links.open', ({ url }) => shell.openExternal(url))
   handle('clipboard.write', (input) => clipboard.writeText(input.text))
 }

@@ -1,13 +1,20 @@
 // The user's own model endpoints, and their keys.
+import type { KeysView } from '../../shared/api/settings.ts'
 import { DocketError } from '../../shared/errors.ts'
 import type { Endpoint } from '../../shared/settings.ts'
-import { deleteSecret, readSecret, writeSecret } from '../secrets/keychain.ts'
+import { deleteSecret, keychainAvailable, readSecret, writeSecret } from '../secrets/keychain.ts'
 import { readSettings, updateSettings } from '../settings.ts'
 import { text } from './messages.ts'
 
 const secretName = (endpointId: string): string => `endpoint:${endpointId}`
 
 export const readEndpointKey = (endpointId: string): Promise<string | undefined> => readSecret(secretName(endpointId))
+
+export async function describeKeys(): Promise<KeysView> {
+  const ids = readSettings().endpoints.map(({ id }) => id)
+  const keys = await Promise.all(ids.map(readEndpointKey))
+  return { keychain: await keychainAvailable(), keyed: ids.filter((_, index) => keys[index]) }
+}
 
 export function checkedBaseUrl(address: string): string {
   const url = URL.parse(address.trim())

@@ -21,7 +21,7 @@ interface EndpointDialogProps {
 }
 
 export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogProps): ReactNode {
-  const view = useApi('settings.get', {}).data
+  const keys = useApi('keys.get', {}).data
   const save = useAction('endpoints.save')
   const [endpoint, setEndpoint] = useState<Endpoint>(
     () => existing ?? { id: crypto.randomUUID(), name: '', kind: 'openai', baseUrl: '' },
@@ -81,11 +81,11 @@ export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogPro
         <TextField
           type="password"
           label={messages.apiKey}
-          hint={view?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
+          hint={keys?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
           value={apiKey}
           onChange={setApiKey}
         />
-        {apiKey && view?.keychain === false && <Banner tone="warn">{messages.noKeychain}</Banner>}
+        {apiKey && keys?.keychain === false && <Banner tone="warn">{messages.noKeychain}</Banner>}
         <ErrorBanner error={save.error} />
         <DialogActions>
           <Button onClick={onClose}>{common.cancel}</Button>

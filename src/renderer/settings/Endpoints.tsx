@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { SettingsView } from '../../shared/api/settings.ts'
 import type { Endpoint } from '../../shared/settings.ts'
-import { attempt, useAction } from '../data/api.ts'
+import { attempt, useAction, useApi } from '../data/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog, DialogActions } from '../ui/Dialog.tsx'
 import { dotted } from '../ui/format.ts'
@@ -48,13 +48,14 @@ function EndpointCard({ endpoint, keyed }: { endpoint: Endpoint; keyed: boolean 
 }
 
 export function Endpoints({ view }: { view: SettingsView }): ReactNode {
+  const keys = useApi('keys.get', {}).data
   const [adding, setAdding] = useState(false)
   return (
     <>
       <p className="text-muted">{messages.endpointsHint}</p>
-      {!view.keychain && <Banner tone="warn">{messages.noKeychain}</Banner>}
+      {keys?.keychain === false && <Banner tone="warn">{messages.noKeychain}</Banner>}
       {view.settings.endpoints.map((endpoint) => (
-        <EndpointCard key={endpoint.id} endpoint={endpoint} keyed={view.keyed.includes(endpoint.id)} />
+        <EndpointCard key={endpoint.id} endpoint={endpoint} keyed={keys?.keyed.includes(endpoint.id) ?? false} />
       ))}
       <Button className="self-start" onClick={() => setAdding(true)}>
         {messages.add}

@@ -6,12 +6,15 @@ import { channel, id } from './channel.ts'
 export interface SettingsView {
   settings: Settings
   language: Language
+  dataFolder: string
+  version: string
+}
+
+export interface KeysView {
   /** False when the system has no keychain: keys then last only until Docket quits. */
   keychain: boolean
   /** The endpoints that have a key. The keys themselves never reach the page. */
   keyed: string[]
-  dataFolder: string
-  version: string
 }
 
 export interface ModelChoice {
@@ -21,6 +24,8 @@ export interface ModelChoice {
 
 export const settingsChannels = {
   'settings.get': channel<SettingsView>()({}),
+  /** Apart from the settings, since a keychain can be slow or ask to be unlocked. */
+  'keys.get': channel<KeysView>()({}),
   'settings.setPreferences': channel()(preferencesSchema.partial().shape),
   /** New names are confirmed in a native dialog. */
   'settings.setPassEnvironment': channel()({ names: z.array(z.string().regex(/^[A-Za-z_]\w*$/)).max(200) }),
