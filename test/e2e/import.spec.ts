@@ -1,17 +1,37 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import type { Page } from '@playwright/test'
 import axe from 'axe-core'
 import { writeCorpus } from '../bench/corpus.ts'
-import { expect, saveAs, test } from '../support/window.ts'
+import { expect, nativeDialog, nativeWindows, test, xdotool } from '../support/window.ts'
 
-const TORN = new URL('../fixtures/logs/torn-then-glued.jsonl', import.meta.url).pathname
+const TORN = fileURLToPath(new URL('../fixtures/logs/torn-then-glued.jsonl', import.meta.url))
 
 const agentHomes = (root: string) => ({
   COPILOT_HOME: root,
   CLAUDE_CONFIG_DIR: join(root, 'claude'),
   CODEX_HOME: join(root, 'codex'),
 })
+
+async function choose(title: string, path: string) {
+  await nativeDialog(title)
+  await xdotool('key', 'ctrl+l')
+  await xdotool('type', '--delay', '20', path)
+  // The dialog ignores its button until it has looked the path up.
+  await expect.poll(() => xdotool('key', 'alt+o').then(() => nativeWindows(title))).toEqual([])
+}
+
+async function drop(page: Page, path: string) {
+  const devtools = await page.context().newCDPSession(page)
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await devtools.send('Input.dispatchDragEvent', {
+      type,
+      x: 500,
+      y: 300,
+      data: { items: [], files: [path], dragOperationsMask: 1 },
+    })
+}
 
 async function expectAccessible(page: Page) {
   await page.evaluate(axe.source)
@@ -51,29 +71,23 @@ test('a history is offered, imported and searched, and a hit leads to its event'
   await expect(page.getByRole('tabpanel').getByText(rareWord)).toBeInViewport()
 })
 
-test('a chosen log opens at once, its damage is reported, and so is a file that is no log', async ({
+test('a chosen log opens at once, its damage is reported, and so is a dropped file that is no log', async ({
   folder,
   open,
 }) => {
   const root = folder()
   const { page } = await open([], agentHomes(root))
-  const choose = async (path: string) => {
-    await page.getByRole('button', { name: 'Choose files…' }).click()
-    await saveAs('Import log files', path)
-  }
-  const openImport = () =>
-    page
-      .getByRole('navigation')
-      .getByRole('button', { name: /^Import/ })
-      .click()
+  const openImport = () => page.getByRole('navigation').getByRole('button', { name: 'Import history' }).click()
   await openImport()
-  await choose(TORN)
+  await page.getByRole('button', { name: 'Choose files…' }).click()
+  await choose('Import log files', TORN)
   await expect(page.getByText('There are three.')).toBeVisible()
   await expect(page.getByText('Imported from Copilot CLI').first()).toBeVisible()
+  await expect(page.getByText('1 damaged line kept.')).toBeVisible()
   await openImport()
   await expect(page.getByText('Damaged line in torn-then-glued.jsonl: 4')).toBeVisible()
   writeFileSync(join(root, 'rows.jsonl'), '{"row":1}\n')
-  await choose(join(root, 'rows.jsonl'))
+  await drop(page, join(root, 'rows.jsonl'))
   await expect(page.getByText(/rows\.jsonl is not an agent log/)).toBeVisible()
 })
 
@@ -83,10 +97,7 @@ test('the watch follows a running session, and is still on after a restart', asy
   mkdirSync(join(log, '..'), { recursive: true })
   writeFileSync(log, lines.slice(0, 2).join(''))
   const first = await open([], agentHomes(root))
-  await first.page
-    .getByRole('navigation')
-    .getByRole('button', { name: /^Import/ })
-    .click()
+  await first.page.getByRole('navigation').getByRole('button', { name: 'Import history' }).click()
   await first.page.getByLabel('Keep importing from these folders').click()
   await expect(first.page.getByRole('heading', { name: 'Import finished' })).toBeVisible()
   await first.app.close()

@@ -1,11 +1,15 @@
 import type { SearchPage, SearchQuery } from '../../shared/search.ts'
 import type { Connection } from '../store/connection.ts'
 import { indexSome, isIndexCurrent } from '../store/search/build.ts'
-import { isDamage, openIndex, removeIndex, resetIndex } from '../store/search/index-file.ts'
+import { isDamage, openIndex, removeIndex, resetIndex, writeIndex } from '../store/search/index-file.ts'
 import { searchIndex } from '../store/search/query.ts'
 
 /** Long enough to write few index segments, and short enough that an erasure never waits long for the lock. */
 const SLICE_MS = 500
+const GAP_MS = 8
+
+/** Lets whoever waits for the index's lock have it. */
+const leaveGap = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, GAP_MS)
 
 /** A store's search index, opened in this thread. */
 export class Searcher {
@@ -18,7 +22,9 @@ export class Searcher {
 
   /** Returns whether more is left. */
   indexSome(): boolean {
-    return this.#withIndex((index) => indexSome(this.#db, index, SLICE_MS))
+    const more = this.#withIndex((index) => indexSome(this.#db, index, SLICE_MS))
+    if (more) leaveGap()
+    return more
   }
 
   /** Searches what has been indexed so far. */
@@ -32,13 +38,13 @@ export class Searcher {
   /** Searches every event that is stored now. */
   searchAll(query: SearchQuery): SearchPage {
     return this.#withIndex((index) => {
-      while (indexSome(this.#db, index, SLICE_MS));
+      while (indexSome(this.#db, index, SLICE_MS)) leaveGap()
       return searchIndex(this.#db, index, query)
     })
   }
 
   reset(): void {
-    this.#withIndex((index) => index.write(() => resetIndex(index)))
+    this.#withIndex((index) => writeIndex(index, () => resetIndex(index)))
   }
 
   close(): void {

@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { describeCall } from '../../shared/actions.ts'
 import type { DocketEvent, EventType } from '../../shared/events/index.ts'
+import { asText } from '../../shared/json.ts'
 import type { SearchKind } from '../../shared/search.ts'
 
 /** Emoji, and the scripts that put no spaces between words: each character is a word, and a word is a phrase. */
@@ -31,7 +32,7 @@ function stringsIn(value: unknown): string[] {
 
 /** A colour code would otherwise become the start of the word after it. */
 function plain(...parts: (string | undefined)[]): string {
-  const text = parts.filter(Boolean).join('\n')
+  const text = parts.filter(asText).join('\n')
   return text.includes('\u001b') ? stripVTControlCharacters(text) : text
 }
 
@@ -93,7 +94,7 @@ export const withoutAccents = (text: string): string =>
 const GAP = '[^\\p{L}\\p{N}\\p{So}]*'
 const TERMS_LIMIT = 32
 const WORDS_LIMIT = 64
-const SHORTEST_BEGINNING = 3
+const SHORTEST_BEGINNING = 2
 
 function termOf(typed: string, quoted: boolean): Term[] {
   const words = (typed.match(WORD) ?? []).slice(0, WORDS_LIMIT)

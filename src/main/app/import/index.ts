@@ -27,7 +27,7 @@ export function registerImport(desk: Desk): void {
     updateSettings({ watchHistories: on })
     watch.turn(on)
     page.changed('histories')
-    // The first round may be long, so it is shown and can be cancelled.
+    // The first round may be long, so it shows its progress.
     if (on) await importHistories()
   })
   handle('import.paths', ({ paths }) => runs.start(paths, 'named'))
@@ -38,7 +38,6 @@ export function registerImport(desk: Desk): void {
     ]
     const { filePaths } = await dialog.showOpenDialog(page.window, {
       title: kind === 'files' ? text.chooseFiles : text.chooseFolder,
-      buttonLabel: text.import,
       filters: kind === 'files' ? filters : undefined,
       // Agents keep their logs in hidden folders.
       properties: [kind === 'files' ? 'openFile' : 'openDirectory', 'multiSelections', 'showHiddenFiles'],

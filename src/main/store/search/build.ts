@@ -5,7 +5,7 @@ import { INDEXED_TYPES, indexable, textsOf, TOKENIZER } from '../../search/words
 import type { Connection } from '../connection.ts'
 import { eventKey, LAST_SEQ, seqOf } from '../keys.ts'
 import { dropEntries } from './forget.ts'
-import { shardOf, wordTable } from './index-file.ts'
+import { shardOf, wordTable, writeIndex } from './index-file.ts'
 
 interface Place {
   slot: number
@@ -82,7 +82,7 @@ export const isIndexCurrent = (db: Connection, index: Connection): boolean =>
  */
 export function indexSome(db: Connection, index: Connection, milliseconds: number): boolean {
   if (isIndexCurrent(db, index)) return false
-  return index.write(() =>
+  return writeIndex(index, () =>
     db.read(() => {
       const deadline = performance.now() + milliseconds
       // A store that went back in time was restored from a backup, or lost its latest session.

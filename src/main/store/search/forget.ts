@@ -1,6 +1,16 @@
 import { existsSync } from 'node:fs'
 import type { Connection } from '../connection.ts'
-import { IN_SLOT, indexFile, isDamage, openIndex, removeIndex, shardOf, wordTable } from './index-file.ts'
+import {
+  emptyJournal,
+  IN_SLOT,
+  indexFile,
+  isDamage,
+  openIndex,
+  removeIndex,
+  shardOf,
+  wordTable,
+  writeIndex,
+} from './index-file.ts'
 
 /** Takes a session's entries, or only those of some events, out of an open index. */
 export function dropEntries(index: Connection, session: number, seqs?: number[]): void {
@@ -26,8 +36,8 @@ export function forgetInSearchIndex(home: string, sessionKey: number, seqs?: num
   try {
     const index = openIndex(home)
     try {
-      index.write(() => dropEntries(index, sessionKey, seqs))
-      index.sqlite.pragma('wal_checkpoint(TRUNCATE)')
+      writeIndex(index, () => dropEntries(index, sessionKey, seqs))
+      emptyJournal(index)
     } finally {
       index.close()
     }

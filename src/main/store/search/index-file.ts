@@ -2,15 +2,23 @@
 // events, and it holds words but not the texts: snippets come from the event log.
 import { chmodSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf } from '../../../shared/errors.ts'
+import { codeOf, DocketError } from '../../../shared/errors.ts'
+import { defineMessages } from '../../../shared/i18n.ts'
 import { privateFolder } from '../../paths.ts'
 import { Connection } from '../connection.ts'
+
+const text = defineMessages({
+  en: { busy: 'Another Docket window or command is holding the search index. Close it, then try again.' },
+  zh: { busy: '另一个 Docket 窗口或命令正在占用搜索索引。请关闭它后重试。' },
+})
 
 /** Raise it whenever the tables, or the words taken from an event, change. */
 const INDEX_VERSION = 1
 
 /** Removing words for good means rewriting their table, so each table holds only this many sessions. */
 const SESSIONS_PER_SHARD = 128
+
+const PATIENCE_MS = 60_000
 
 const SCHEMA = `
   CREATE TABLE indexed (
@@ -55,10 +63,40 @@ export function resetIndex(index: Connection): void {
   index.sqlite.exec(SCHEMA)
 }
 
+/**
+ * Tries until `attempt` gets the lock and returns something. SQLite's own waiting looks only ten times a second, and would
+ * keep missing the short gaps that a busy indexer leaves.
+ */
+function whenFree<Result>(index: Connection, attempt: () => Result | undefined): Result {
+  const usual = index.sqlite.pragma('busy_timeout', { simple: true }) as number
+  index.sqlite.pragma('busy_timeout = 1')
+  try {
+    for (const deadline = Date.now() + PATIENCE_MS; ;) {
+      try {
+        const result = attempt()
+        if (result !== undefined) return result
+      } catch (error) {
+        if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error
+      }
+      if (Date.now() > deadline) throw new DocketError('index-busy', text.busy)
+    }
+  } finally {
+    index.sqlite.pragma(`busy_timeout = ${usual}`)
+  }
+}
+
+export const writeIndex = <Result>(index: Connection, work: () => Result): Result =>
+  whenFree(index, () => ({ result: index.write(work) })).result
+
+/** Empties the write-ahead log, which holds earlier versions of pages. */
+export function emptyJournal(index: Connection): void {
+  whenFree(index, () => index.sqlite.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0 || undefined)
+}
+
 export function openIndex(home: string): Connection {
   const index = new Connection(home, indexFile(privateFolder(home)))
   try {
-    index.sqlite.exec('PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
+    index.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
     if (versionOf(index) === INDEX_VERSION) return index
     chmodSync(indexFile(home), 0o600)
     index.sqlite.pragma('journal_mode = WAL')
