@@ -1,20 +1,57 @@
-import type { ReactNode } from 'react'
+import { ChevronDown } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { type ExportFormat, isFromAuditFile } from '../../shared/audit/record.ts'
 import type { SessionEntry } from '../../shared/views.ts'
-import { useAction } from '../data/api.ts'
-import { messages } from '../sessions/messages.ts'
+import { messages as sessionMessages } from '../sessions/messages.ts'
+import { Badge } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
-import { toast } from '../ui/toast.ts'
+import { Menu, type MenuItem } from '../ui/Menu.tsx'
+import { copyReceipt, deleteSession, exportSession } from './actions.ts'
+import { EraseDialog, WithholdDialog } from './dialogs.tsx'
+import { messages } from './messages.ts'
+import { useWithholding } from './withheld.ts'
 
-export function ExportButton({ session: { id: sessionId } }: { session: SessionEntry }): ReactNode {
-  const exporting = useAction('audit.export')
-  const start = (): void =>
-    void exporting.mutateAsync({ sessionId }).then(
-      (saved) => saved && toast(messages.exported(saved.path)),
-      (error: Error) => toast(error.message, 'bad'),
-    )
+export function ExportButton({ session }: { session: SessionEntry }): ReactNode {
+  const [isSaving, setSaving] = useState(false)
+  const [dialog, showDialog] = useState<'withhold' | 'erase'>()
+  const { withhold, withholdOutput } = useWithholding(session.id)
+  const isOwn = !isFromAuditFile(session)
+  function save(format: ExportFormat): void {
+    setSaving(true)
+    void exportSession(session.id, format).finally(() => setSaving(false))
+  }
+  const items: (MenuItem | false)[] = [
+    ...(['html', 'md', 'csv', 'otlp'] as const).map((format) => ({
+      label: messages.formats[format],
+      onSelect: () => save(format),
+    })),
+    isOwn && { label: messages.withhold, hint: messages.withholdHint, onSelect: () => showDialog('withhold') },
+    { label: messages.copyReceipt, onSelect: () => void copyReceipt(session.id) },
+    isOwn && { label: messages.eraseSecret, onSelect: () => showDialog('erase') },
+    { label: messages.delete, onSelect: () => void deleteSession(session.id) },
+  ]
   return (
-    <Button disabled={exporting.isPending} onClick={start}>
-      {messages.export}
-    </Button>
+    <>
+      {!isOwn && <Badge tone="accent">{messages.fromFile}</Badge>}
+      {(withhold.length > 0 || withholdOutput) && (
+        <Button variant="quiet" size="small" onClick={() => showDialog('withhold')}>
+          {messages.withholding}
+        </Button>
+      )}
+      <div className="flex">
+        <Button className="rounded-r-none" disabled={isSaving} onClick={() => save('audit')}>
+          {sessionMessages.export}
+        </Button>
+        <Menu
+          aria-label={messages.more}
+          className="-ml-px rounded-l-none px-1.5!"
+          items={items.filter((item) => item !== false)}
+        >
+          <ChevronDown size={14} />
+        </Menu>
+      </div>
+      {dialog === 'withhold' && <WithholdDialog session={session} onClose={() => showDialog(undefined)} />}
+      {dialog === 'erase' && <EraseDialog session={session} onClose={() => showDialog(undefined)} />}
+    </>
   )
 }

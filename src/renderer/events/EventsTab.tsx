@@ -1,15 +1,34 @@
 import { type ReactNode, useMemo, useState } from 'react'
+import { isFromAuditFile } from '../../shared/audit/record.ts'
 import type { EventLine, SessionEntry } from '../../shared/views.ts'
+import { eraseEvents } from '../audit/actions.ts'
+import { Checkbox } from '../audit/Checkbox.tsx'
+import { messages as auditMessages } from '../audit/messages.ts'
+import { toggleWithheld, useWithholding } from '../audit/withheld.ts'
 import { LongText } from '../content/progressive.tsx'
 import { invoke, useApi } from '../data/api.ts'
 import { openSession, useNavigation } from '../navigation.ts'
 import { useUnfolded } from '../paging/unfolded.ts'
 import { PagedList } from '../paging/PagedList.tsx'
+import { Badge } from '../ui/Badge.tsx'
+import { Button } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { counted, Filter } from '../ui/Filter.tsx'
 import { formatBytes, formatCount, formatTime } from '../ui/format.ts'
 import { Empty, Pending } from '../ui/states.tsx'
 import { messages } from './messages.ts'
+
+function EventActions({ sessionId, seq }: { sessionId: string; seq: number }): ReactNode {
+  const isWithheld = useWithholding(sessionId).withhold.includes(seq)
+  return (
+    <div className="mx-3 mb-2 flex items-center justify-between gap-2">
+      <Checkbox label={messages.withhold} checked={isWithheld} onChange={() => toggleWithheld(sessionId, seq)} />
+      <Button variant="danger" size="small" onClick={() => void eraseEvents(sessionId, [seq])}>
+        {auditMessages.erase}
+      </Button>
+    </div>
+  )
+}
 
 function WholeEvent({ sessionId, seq }: { sessionId: string; seq: number }): ReactNode {
   const query = useApi('events.get', { sessionId, seq }, { settled: () => true })
@@ -26,6 +45,8 @@ function WholeEvent({ sessionId, seq }: { sessionId: string; seq: number }): Rea
 
 function EventRow({ sessionId, line }: { sessionId: string; line: EventLine }): ReactNode {
   const [open, toggle] = useUnfolded(line.seq)
+  const isWithheld = useWithholding(sessionId).withhold.includes(line.seq)
+  const isGone = line.bytes === 0
   return (
     <div className="mx-3 border-b border-line">
       <button
@@ -38,9 +59,11 @@ function EventRow({ sessionId, line }: { sessionId: string; line: EventLine }): 
         <span className="hidden shrink-0 @xl:block">{formatTime(Date.parse(line.timestamp ?? ''))}</span>
         <span className="w-50 shrink-0 truncate font-mono text-code text-ink">{line.type}</span>
         <span className="flex-1 truncate font-mono">{line.excerpt}</span>
-        <span className="shrink-0">{formatBytes(line.bytes)}</span>
+        {isWithheld && !isGone && <Badge tone="warn">{messages.toWithhold}</Badge>}
+        {isGone ? <Badge>{messages.gone}</Badge> : <span className="shrink-0">{formatBytes(line.bytes)}</span>}
       </button>
       {open && <WholeEvent sessionId={sessionId} seq={line.seq} />}
+      {open && !isGone && !isFromAuditFile({ id: sessionId }) && <EventActions sessionId={sessionId} seq={line.seq} />}
     </div>
   )
 }

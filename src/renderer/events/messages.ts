@@ -7,6 +7,9 @@ export const messages = defineMessages({
     allTypes: 'All types',
     total: (count: string) => `${count} events on record`,
     none: 'No events of this type',
+    withhold: 'Withhold from files and reports',
+    toWithhold: 'To be withheld',
+    gone: 'No content',
     withheld: 'This event was withheld or erased. Only its place in the chain remains.',
   },
   zh: {
@@ -15,6 +18,9 @@ export const messages = defineMessages({
     allTypes: '全部类型',
     total: (count) => `共记录 ${count} 个事件`,
     none: '没有此类型的事件',
-    withheld: '此事件已被隐去或清除，只保留了它在链中的位置。',
+    withhold: '在文件和报告中隐去',
+    toWithhold: '将被隐去',
+    gone: '无内容',
+    withheld: '此事件已被隐去或抹除，只保留了它在链中的位置。',
   },
 })

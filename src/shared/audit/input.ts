@@ -25,3 +25,12 @@ export function midnight(date: string, days = 0): number | undefined {
   if (!/^\d{4}-\d\d-\d\d$/.test(date) || start.getDate() !== Number(date.slice(-2))) return undefined
   return new Date(start.getFullYear(), start.getMonth(), start.getDate() + days).getTime()
 }
+
+/** The other way round, for numbers in ascending order. */
+export const formatSeqs = (seqs: number[]): string =>
+  seqs
+    .map((seq, index) => {
+      const [follows, isFollowed] = [seqs[index - 1] === seq - 1, seqs[index + 1] === seq + 1]
+      return follows ? (isFollowed ? '' : `-${seq}`) : `${index > 0 ? ', ' : ''}${seq}`
+    })
+    .join('')

@@ -1,0 +1,100 @@
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import type { Verification } from '../../shared/audit/record.ts'
+import type { Overview } from '../../shared/audit/review.ts'
+import { describeRecord, words } from '../../shared/audit/words.ts'
+import { isImported } from '../../shared/projection/summary.ts'
+import type { SessionEntry } from '../../shared/views.ts'
+import { invoke } from '../data/api.ts'
+import { openSession } from '../navigation.ts'
+import { isBusy } from '../sessions/status.ts'
+import { Button } from '../ui/Button.tsx'
+import { dotted, formatDateTime } from '../ui/format.ts'
+import { Banner, ErrorBanner } from '../ui/states.tsx'
+import { copyReceipt } from './actions.ts'
+import { CompareDialog } from './dialogs.tsx'
+import { messages } from './messages.ts'
+
+interface Props {
+  session: SessionEntry
+  overview?: Overview
+}
+
+function decisionsOf({ session, overview }: Props): string | false {
+  const undecided = overview?.marks['no-decision'] ?? 0
+  const { none, unanswered } = session.decisions
+  return undecided > 0
+    ? messages.undecided(undecided)
+    : session.toolCalls > 0 && none + unanswered === 0 && messages.allDecided
+}
+
+function Intact({ record, ...props }: Props & { record: Verification }): ReactNode {
+  const { session, overview } = props
+  const [isComparing, setComparing] = useState(false)
+  const { fingerprint, signedAt, signerChecked } = record
+  // A run that is over and has no seal has either lost it, or never reached the key.
+  const lacksSeal = !fingerprint && !isBusy(session) && !isImported(session.source)
+  const unknownSigner = fingerprint && !signerChecked && words.signerNotChecked(fingerprint)
+  return (
+    <Banner
+      tone={lacksSeal || unknownSigner ? 'warn' : 'good'}
+      action={
+        <div className="flex flex-col gap-1.5 @2xl:flex-row">
+          <Button onClick={() => setComparing(true)}>{messages.compare}</Button>
+          <Button onClick={() => void copyReceipt(session.id)}>{messages.copyReceipt}</Button>
+          {isComparing && <CompareDialog session={session} onClose={() => setComparing(false)} />}
+        </div>
+      }
+    >
+      <p>
+        <b className="mr-1.5 font-semibold">{words.intact}</b>{' '}
+        {dotted(
+          words.events(record.events),
+          signedAt && messages.sealed(formatDateTime(Date.parse(signedAt))),
+          decisionsOf(props),
+        )}
+      </p>
+      <p className="text-xs">
+        {dotted(
+          ...describeRecord(record),
+          Boolean(overview?.unreadable) && messages.unreadable(overview?.unreadable ?? 0),
+        )}
+      </p>
+      {unknownSigner && <p className="text-xs">{unknownSigner}</p>}
+    </Banner>
+  )
+}
+
+export function RecordBanner({ session, overview }: Props): ReactNode {
+  const sessionId = session.id
+  // A check reads the whole record, so a session that is still growing gets one at each seal, not at each event.
+  const { data: record, error } = useQuery({
+    queryKey: ['record.check', sessionId, session.eventCounts['record.sealed']],
+    queryFn: () => invoke('record.check', { sessionId }),
+    gcTime: 0,
+  })
+  const problem = record?.problem
+  return (
+    <div className="grid min-h-13">
+      {error ? (
+        <ErrorBanner error={error} />
+      ) : !record ? (
+        <Banner tone="neutral">{messages.checking(session.events)}</Banner>
+      ) : problem ? (
+        <Banner
+          tone="bad"
+          action={
+            <Button onClick={() => openSession(sessionId, { tab: 'events', seq: problem.line - 1 })}>
+              #{problem.line - 1}
+            </Button>
+          }
+        >
+          <b className="mr-1.5 font-semibold">{messages.broken}</b> {problem.reason}
+          <p className="text-xs">{messages.brokenHint}</p>
+        </Banner>
+      ) : (
+        <Intact session={session} overview={overview} record={record} />
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,32 @@
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+
+export interface Withholding {
+  withhold: number[]
+  withholdOutput: boolean
+  includeContent: boolean
+}
+
+const NOTHING: Withholding = { withhold: [], withholdOutput: false, includeContent: false }
+
+/** By session. It outlasts the window, or the next export would give away what a person chose to hold back. */
+const useChoices = create<Record<string, Withholding>>()(persist(() => ({}), { name: 'withheld' }))
+
+const choiceIn = (choices: Record<string, Withholding>, sessionId: string): Withholding =>
+  choices[`session:${sessionId}`] ?? NOTHING
+
+export const useWithholding = (sessionId: string): Withholding => useChoices((choices) => choiceIn(choices, sessionId))
+
+export const withholdingOf = (sessionId: string): Withholding => choiceIn(useChoices.getState(), sessionId)
+
+export function setWithholding(sessionId: string, choice = NOTHING): void {
+  useChoices.setState({ [`session:${sessionId}`]: choice })
+}
+
+export function toggleWithheld(sessionId: string, seq: number): void {
+  const { withhold, ...rest } = withholdingOf(sessionId)
+  const next = withhold.includes(seq)
+    ? withhold.filter((each) => each !== seq)
+    : [...withhold, seq].sort((a, b) => a - b)
+  setWithholding(sessionId, { ...rest, withhold: next })
+}
