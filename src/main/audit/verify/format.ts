@@ -14,7 +14,23 @@ export const withheldLine = (seq: number, chain: string, digest: Buffer): string
 export const sealLine = ({ count, chain, withheld, signedAt, publicKey, signature }: FileSeal): string =>
   JSON.stringify({ seal: { count, chain, withheld, signedAt, publicKey, signature } })
 
+/** A parsed value takes many times the memory of its text. */
+const VALUE_LIMIT = 2_000_000
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{')
+
+function countValues(json: Buffer): number {
+  let values = 0
+  for (let index = 0, inText = false; index < json.length; index++) {
+    const byte = json[index]
+    if (byte === BACKSLASH) index++
+    else if (byte === QUOTE) inText = !inText
+    else if (!inText && (byte === COMMA || byte === BRACKET || byte === BRACE)) values++
+  }
+  return values
+}
+
 export function parseObject(bytes: Buffer): Fields | undefined {
+  if (bytes.length > VALUE_LIMIT && countValues(bytes) > VALUE_LIMIT) throw new Flaw('line-too-long')
   try {
     const value: unknown = isUtf8(bytes) ? JSON.parse(bytes.toString()) : undefined
     return isFields(value) ? value : undefined
