@@ -9,7 +9,7 @@ export type { PermissionRequest } from '../shared/api/requests.ts'
 export { DocketError } from '../shared/errors.ts'
 export type * from '../shared/events/index.ts'
 export type { Mode, Reason, Rule } from '../shared/permissions.ts'
-export type { Answer, AskPerson } from './session/asking.ts'
+export type { Answer, AskPerson, AskQuestion } from './session/asking.ts'
 export type { Prompt } from './session/prompt.ts'
 export type { RunResult } from './session/run.ts'
 export type { Session, SessionOptions }

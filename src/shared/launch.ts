@@ -1,6 +1,14 @@
 import type { Mode } from './permissions.ts'
 import type { Endpoint } from './settings.ts'
 
+/** A run pauses each time it has used this much. */
+export interface Budget {
+  /** In and out, subagents included. */
+  tokens?: number
+  /** Not counting waits for a person. */
+  minutes?: number
+}
+
 /** What it takes to run a session again. It is stored, so it never holds a key. */
 export interface Launch {
   /** Where the agent works. */
@@ -16,4 +24,9 @@ export interface Launch {
   /** Confine commands. Autonomous mode does so whatever this says. */
   sandbox?: boolean
   demo?: boolean
+  /** `folder` is in a git worktree of its own, at this path. */
+  worktree?: { path: string; branch: string }
+  budget?: Budget
+  /** The session whose summary goes before the first prompt. */
+  summaryOf?: string
 }

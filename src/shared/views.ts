@@ -54,6 +54,10 @@ export interface SessionSummary {
   cost: number | null
   /** Requests that wait for a person now. */
   openRequests: number
+  openQuestions: number
+  context: { used: number; limit: number } | null
+  /** The first and last `seq` of each stretch that the agent has been made to forget. */
+  rewound: [number, number][]
   decisions: Record<DecisionClass, number>
   outcomes: Record<CallOutcome, number>
   /** The most frequent tools and event types, for filters. */

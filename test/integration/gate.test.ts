@@ -209,17 +209,22 @@ test('nobody is asked about a write that the runtime would refuse', async () => 
   expect(ask).not.toHaveBeenCalled()
 })
 
-test('calls that share an id in one reply each get their own decision', async () => {
+test('calls that share an id in one reply are refused, since the runtime would run the first for each', async () => {
+  const together = [
+    touch('a', 'same'),
+    touch('b', 'same'),
+    call('create', { path: 'c', file_text: '' }, 'same'),
+    touch('d'),
+  ]
   const { session, run, cwd } = await scriptedSession(
-    [{ calls: [touch('no', 'same'), touch('yes', 'same'), touch('never', 'same')] }],
-    { allow: ['shell(touch yes)'] },
+    [{ calls: together }, { calls: [touch('e', 'same')] }, { calls: [touch('f', 'same')] }],
+    { allow: ['shell(touch *)'] },
   )
   expect((await run()).outcome).toBe('completed')
-  expect(readdirSync(cwd)).toEqual(['yes'])
-  expect(storedCalls(session.id).map(({ target, outcome }) => `${target}: ${outcome}`)).toEqual([
-    'touch no: denied',
-    'touch yes: succeeded',
-    'touch never: denied',
+  expect(readdirSync(cwd)).toEqual(['d', 'e', 'f'])
+  expect(storedCalls(session.id).map(({ reason, outcome }) => reason?.code ?? outcome)).toEqual([
+    ...Array(3).fill('shared-id'),
+    ...Array(3).fill('succeeded'),
   ])
 })
 

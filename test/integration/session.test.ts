@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { hash } from 'node:crypto'
 import { existsSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
@@ -10,6 +9,7 @@ import { scriptedSession } from '../support/model.ts'
 import { scratch } from '../support/scratch.ts'
 import { bash, byPrompt, say, task } from '../support/script.ts'
 import { storedCalls, storedEvents, storedSession } from '../support/stored.ts'
+import { commitAll, git } from '../support/repository.ts'
 
 test('a run streams, and all but its ephemeral events are stored, each before it is published', async () => {
   const { session, run, events, of } = await scriptedSession([
@@ -108,16 +108,9 @@ test('the start records the commit, the rules and the instructions, and runs non
     '.github/hooks/start.json': hook,
     '.gitattributes': '*.md filter=odd',
   })
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
-      cwd,
-      encoding: 'utf8',
-    }).trim()
-  git('init', '-qb', 'trunk')
-  git('add', '.')
-  git('commit', '-qm', 'Start')
-  git('config', 'core.fsmonitor', 'touch monitor-ran; false')
-  git('config', 'filter.odd.clean', 'touch filter-ran; cat')
+  commitAll(cwd)
+  git(cwd, 'config', 'core.fsmonitor', 'touch monitor-ran; false')
+  git(cwd, 'config', 'filter.odd.clean', 'touch filter-ran; cat')
   utimesSync(join(cwd, 'AGENTS.md'), 1, 1)
 
   const { run, of } = await scriptedSession([{ calls: [bash('ls')] }], { cwd, deny: ['read(docs/**)'] })
@@ -125,7 +118,7 @@ test('the start records the commit, the rules and the instructions, and runs non
   expect(of('session.started')[0].data).toMatchObject({
     source: 'live',
     folder: cwd,
-    git: { commit: git('rev-parse', 'HEAD'), branch: 'trunk', dirty: false },
+    git: { commit: git(cwd, 'rev-parse', 'HEAD'), branch: 'trunk', dirty: false },
     endpointHost: expect.stringMatching(/^127\.0\.0\.1:\d+$/),
     rules: [{ effect: 'deny', pattern: 'read(docs/**)', scope: 'session' }],
     instructionFiles: [{ path: 'AGENTS.md', sha256: hash('sha256', 'Be brief.') }],

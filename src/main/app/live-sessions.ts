@@ -1,4 +1,3 @@
-import type { AskPerson } from '../session/asking.ts'
 import type { Core } from '../session/core.ts'
 import type { SessionOptions } from '../session/options.ts'
 import type { LiveSession } from '../session/session.ts'
@@ -12,9 +11,14 @@ export class LiveSessions {
   readonly #defaults: SessionOptions
   readonly #sessions = new Map<string, LiveSession>()
 
-  constructor(core: Core, ask: AskPerson) {
+  constructor(core: Core, ask: SessionOptions['onPermissionRequest']) {
     this.#core = core
     this.#defaults = { onPermissionRequest: ask, keepWarmMs: KEEP_WARM_MS }
+  }
+
+  /** Sets who answers the questions of sessions opened from now on. */
+  answerWith(onQuestion: SessionOptions['onQuestion']): void {
+    this.#defaults.onQuestion = onQuestion
   }
 
   find(sessionId: string): LiveSession | undefined {

@@ -55,6 +55,14 @@ export function showProgress(session: Session): void {
     write(streamed ? '\n' : `${inert(data.content)}\n`)
     streamed = ''
   })
+  session.on('assistant.stalled', ({ data }) =>
+    note(`  No word from the model for ${Math.round(data.silentMs / 1000)} s…`),
+  )
+  session.on('question.asked', ({ data: { question } }) => {
+    if (question.kind === 'plan') write(`${inert(question.text)}\n`)
+    if (question.kind === 'budget')
+      note(`  The budget is used up: ${question.tokens} tokens in ${Math.round(question.workedMs / 1000)} s.`, 'red')
+  })
   session.on('assistant.retrying', ({ data, parentId }) => {
     if (streamed && !parentId) write('\n')
     if (!parentId) streamed = ''

@@ -1,10 +1,11 @@
-import { createInterface } from 'node:readline/promises'
 import type { PermissionRequest } from '../../shared/api/requests.ts'
 import { describeReason } from '../../shared/reasons.ts'
 import { requestBody, requestHeadline } from '../../shared/request-text.ts'
 import { revealHidden } from '../../shared/text.ts'
-import type { Answer, AskPerson } from '../session/asking.ts'
-import { styled } from './output.ts'
+import type { Answer } from '../session/asking.ts'
+import type { SessionOptions } from '../session/options.ts'
+import { askLine, quoted } from './terminal.ts'
+import { askQuestion } from './terminal-questions.ts'
 
 function choices({ suggestions }: PermissionRequest): string {
   const rules = revealHidden(suggestions.join(', '))
@@ -25,36 +26,23 @@ function answerTo(typed: string, canRemember: boolean): Answer {
   return { allow: false, stop: choice === 'q', feedback: /^no?\s+(.+)/i.exec(typed.trim())?.[1] }
 }
 
-async function ask(request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
-  signal.throwIfAborted()
+async function askPermission(request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
   const shown = requestBody(request)
-  // The margin keeps a command's own lines from passing as Docket's.
-  const quoted = shown.replace(/^/gm, '│ ')
-  const headline = styled('bold', `Permission: ${requestHeadline(request)}`, process.stderr)
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  try {
-    // What was typed before the question appeared is read and dropped here, so that it cannot answer it.
-    await new Promise((resolve) => setTimeout(resolve, 50))
-    terminal.write(null, { ctrl: true, name: 'u' })
-    process.stderr.write(
-      `\n${headline}\n${quoted}\n${revealHidden(describeReason(request.reason))}\n${choices(request)}\n`,
-    )
-    const left = new Promise<string>((resolve) =>
-      terminal.once('SIGINT', () => resolve('q')).once('close', () => resolve('q')),
-    )
-    const typed = await Promise.race([left, terminal.question('Your answer [n]: ', { signal }).catch(() => 'q')])
-    return { ...answerTo(typed, request.suggestions.length > 0), via: 'terminal', shown }
-  } finally {
-    terminal.close()
-  }
+  const lines = [quoted(shown), revealHidden(describeReason(request.reason)), choices(request)]
+  const typed = await askLine(`Permission: ${requestHeadline(request)}`, lines, 'Your answer [n]: ', signal)
+  return { ...answerTo(typed ?? 'q', request.suggestions.length > 0), via: 'terminal', shown }
 }
 
-/** Asks on the terminal, one request at a time. */
-export function terminalAsker(): AskPerson {
+/** Asks on the terminal, one thing at a time. */
+export function terminalAskers(): Pick<SessionOptions, 'onPermissionRequest' | 'onQuestion'> {
   let previous: Promise<unknown> = Promise.resolve()
-  return (request, signal) => {
-    const answer = previous.then(() => ask(request, signal))
+  function inTurn<Result>(ask: () => Promise<Result>): Promise<Result> {
+    const answer = previous.then(ask)
     previous = answer.catch(() => undefined)
     return answer
+  }
+  return {
+    onPermissionRequest: (request, signal) => inTurn(() => askPermission(request, signal)),
+    onQuestion: (question, signal) => inTurn(() => askQuestion(question, signal)),
   }
 }

@@ -83,7 +83,9 @@ export class Checkpoint {
   #claim({ toolCallId = '', toolName, toolArgs, agentId }: HookInput): OpenCall | undefined {
     const candidates = this.#calls
       .withId(toolCallId)
-      .filter((call) => !call.hooked && call.agentId === agentId && call.called.data.toolName === toolName)
+      .filter(
+        (call) => !call.hooked && call.agentId === agentId && (call.sharesId || call.called.data.toolName === toolName),
+      )
     const call = candidates.find(({ called }) => isDeepStrictEqual(called.data.arguments, toolArgs)) ?? candidates[0]
     if (call) call.hooked = true
     return call

@@ -1,17 +1,32 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { CopilotClient, CopilotSession } from '@github/copilot-sdk'
+import type { CopilotClient, CopilotSession, MessageOptions } from '@github/copilot-sdk'
 import { messageOf } from '../../shared/errors.ts'
-import type { DocketEvent, RunError } from '../../shared/events/index.ts'
+import type { DocketEvent, Question, QuestionReply, RunError } from '../../shared/events/index.ts'
 import { privateFolder, scratchFolder } from '../paths.ts'
 import { Checkpoint, type CheckpointHost } from './checkpoint.ts'
 import { runtimeFolder, startClient } from './client.ts'
+import { Conversation, resumeConversation } from './conversation.ts'
+import { endCommandsOf, SESSION_VARIABLE } from './processes.ts'
+import { questionHandlers } from './question-handlers.ts'
 import type { RawEvent } from './raw-event.ts'
 import { requireSandbox, sandboxProfileOf } from './sandbox.ts'
 import { type EngineSetup, sessionConfig } from './session-config.ts'
+import { StallWatch } from './stall-watch.ts'
 import { LiveTranslator } from './translate-live.ts'
 
 export interface EngineHost extends CheckpointHost {
+  ask: (question: Question) => Promise<QuestionReply>
+  /** Called about once a second with how long the model has been silent. */
+  pulse(silentMs: number): void
   died(error: RunError): void
+}
+
+export interface Message {
+  content: string
+  /** Goes to the model ahead of the content, and is not shown as the person's words. */
+  preface?: string
+  attachments: NonNullable<MessageOptions['attachments']>
+  plan: boolean
 }
 
 /** A runtime that dies says nothing, so it is asked this often. */
@@ -22,16 +37,19 @@ const SHUTDOWN_PATIENCE_MS = 3000
 export class Engine {
   readonly translator = new LiveTranslator()
   readonly #client: CopilotClient
+  readonly #sessionId: string
   readonly #host: EngineHost
   readonly #checkpoint: Checkpoint
-  #session?: CopilotSession
+  readonly #stalls = new StallWatch()
+  #session!: CopilotSession
   #pulse?: NodeJS.Timeout
   /** What the runtime says before the session is on record waits here. */
   #early?: DocketEvent[] = []
-  #closed = false
+  #closing?: Promise<void>
 
-  private constructor(client: CopilotClient, host: EngineHost) {
+  private constructor(client: CopilotClient, sessionId: string, host: EngineHost) {
     this.#client = client
+    this.#sessionId = sessionId
     this.#host = host
     this.#checkpoint = new Checkpoint(this.translator.openCalls, host)
   }
@@ -43,9 +61,16 @@ export class Engine {
     const client = await startClient({
       baseDirectory: privateFolder(runtimeFolder(setup.home)),
       workingDirectory: scratch,
-      env: { ...setup.environment, ...offline, TMPDIR: scratch, TMP: scratch, TEMP: scratch },
+      env: {
+        ...setup.environment,
+        ...offline,
+        TMPDIR: scratch,
+        TMP: scratch,
+        TEMP: scratch,
+        [SESSION_VARIABLE]: setup.sessionId,
+      },
     })
-    const engine = new Engine(client, host)
+    const engine = new Engine(client, setup.sessionId, host)
     try {
       await engine.#open(setup, resume)
       return engine
@@ -53,6 +78,10 @@ export class Engine {
       await engine.close()
       throw error
     }
+  }
+
+  get conversation(): Conversation {
+    return new Conversation(this.#client, this.#session)
   }
 
   async version(): Promise<string> {
@@ -67,45 +96,57 @@ export class Engine {
     this.#pulse = setInterval(() => void this.#checkPulse(), PULSE_MS).unref()
   }
 
-  async send(prompt: string, steer = false): Promise<void> {
-    await this.#session?.send({ prompt, mode: steer ? 'immediate' : 'enqueue' })
+  async send({ content, preface, attachments, plan }: Message, steer = false): Promise<void> {
+    await this.#session.send({
+      ...(preface ? { prompt: `${preface}\n\n${content}`, displayPrompt: content } : { prompt: content }),
+      attachments: attachments.length > 0 ? attachments : undefined,
+      ...(steer ? { mode: 'immediate' } : { agentMode: plan ? 'plan' : 'interactive' }),
+    })
   }
 
-  async abort(): Promise<void> {
-    await this.#session?.abort()
+  abort(): Promise<void> {
+    return this.#session.abort()
   }
 
-  async close(): Promise<void> {
-    this.#closed = true
+  /** Commands that the agent detached on purpose, such as a development server, go on. */
+  close(): Promise<void> {
     clearInterval(this.#pulse)
-    await Promise.race([
-      this.#client.stop().catch(() => undefined),
-      delay(SHUTDOWN_PATIENCE_MS, undefined, { ref: false }),
-    ])
-    await this.#client.forceStop()
+    const patience = (): Promise<void> => delay(SHUTDOWN_PATIENCE_MS, undefined, { ref: false })
+    return (this.#closing ??= Promise.race([this.#client.stop().catch(() => undefined), patience()]).then(() =>
+      this.#client.forceStop(),
+    ))
+  }
+
+  /** Ends the runtime and everything that it started. */
+  async destroy(): Promise<void> {
+    await this.close()
+    await endCommandsOf(this.#sessionId)
   }
 
   async #open(setup: EngineSetup, resume: boolean): Promise<void> {
     await requireSandbox(this.#client, sandboxProfileOf(setup.launch))
     const config = {
       ...sessionConfig(setup),
+      ...questionHandlers(this.#host.ask),
       onEvent: (event: unknown) => this.#receive(event as RawEvent),
       hooks: { onPreToolUse: this.#checkpoint.beforeTool.bind(this.#checkpoint) },
       onPermissionRequest: this.#checkpoint.answerRequest.bind(this.#checkpoint),
     }
+    const trustWorkingDirectory = setup.integrations.trusted ? 'session' : undefined
     this.#session = resume
-      ? await this.#client.resumeSession(setup.sessionId, config)
+      ? await resumeConversation(this.#client, setup.sessionId, config)
       : // A name makes the runtime write its log at once, so that even a run that fails early can be resumed.
         await this.#client.createSession({
           ...config,
           sessionId: setup.sessionId,
           name: 'Docket',
-          trustWorkingDirectory: setup.integrations.trusted ? 'session' : undefined,
+          trustWorkingDirectory,
         })
   }
 
   #receive(raw: RawEvent): void {
-    if (this.#closed) return
+    if (this.#closing) return
+    this.#stalls.observe(raw)
     const events = this.translator.translate(raw)
     if (this.#early) this.#early.push(...events)
     else if (events.length > 0) this.#host.record(events)
@@ -113,11 +154,12 @@ export class Engine {
   }
 
   async #checkPulse(): Promise<void> {
+    this.#host.pulse(this.#stalls.silentMs())
     try {
       await this.#client.ping()
     } catch (error) {
       clearInterval(this.#pulse)
-      if (!this.#closed)
+      if (!this.#closing)
         this.#host.died({ kind: 'runtime', message: `The Copilot runtime ended unexpectedly: ${messageOf(error)}` })
     }
   }

@@ -9,6 +9,8 @@ export interface OpenCall {
   output?: OutputBuffer
   /** The pre-tool hook has come for it. */
   hooked?: boolean
+  /** Another call in the same reply has its id. The runtime would run the first of them in place of each. */
+  sharesId?: boolean
   /** It has started a subagent. */
   spawned?: boolean
   /** Its decision on record. */

@@ -1,10 +1,11 @@
 import { type DocketEvent, type EventData, newEvent } from '../../shared/events/index.ts'
-import { asNumber, asText } from '../../shared/json.ts'
+import { asFields, asList, asNumber, asText } from '../../shared/json.ts'
 import type { OpenCall } from './open-calls.ts'
 import { OutputBuffer } from './output-buffer.ts'
 import { errorOf, usageOf } from './payloads.ts'
 import type { RawEvent } from './raw-event.ts'
 import { Translator } from './translate.ts'
+import { compactionOf, withAttachments } from './live-payloads.ts'
 
 /** Docket's own hook and gate, as the runtime reports them back. The gate records its decisions itself. */
 const ECHOES = new Set(['permission.requested', 'permission.completed', 'hook.start', 'hook.end'])
@@ -28,6 +29,9 @@ interface Draft {
 export class LiveTranslator extends Translator {
   readonly #drafts = new Map<string | undefined, Draft>()
   readonly #failures = new Map<string | undefined, { count: number; reason: string }>()
+  readonly #contexts = new Map<string | undefined, { used: number; limit: number }>()
+  /** For each agent, the ids that its last reply gave to more than one call. */
+  readonly #sharedIds = new Map<string | undefined, Set<unknown>>()
   #recentIds = new Set<string>()
   #olderIds = new Set<string>()
 
@@ -128,6 +132,11 @@ export class LiveTranslator extends Translator {
       }
       case 'assistant.message':
         return this.#completeMessage(raw)
+      case 'tool.execution_start': {
+        const call = this.startCall(raw)
+        call.sharesId = this.#sharedIds.get(raw.agentId)?.has(data.toolCallId)
+        return [call.called]
+      }
       case 'model.call_failure': {
         const count = (this.#failures.get(raw.agentId)?.count ?? 0) + 1
         const status = asNumber(data.statusCode)
@@ -149,8 +158,18 @@ export class LiveTranslator extends Translator {
       }
       case 'tool.shell_output':
         return this.#streamOutput(raw)
+      case 'user.message':
+        return super.translate(raw).map((event) => withAttachments(event, data))
+      case 'session.usage_info':
+        this.#contexts.set(raw.agentId, {
+          used: asNumber(data.currentTokens) ?? 0,
+          limit: asNumber(data.tokenLimit) ?? 0,
+        })
+        return []
       case 'assistant.usage':
-        return [this.event(raw, 'usage.recorded', usageOf(data))]
+        return [this.event(raw, 'usage.recorded', { ...usageOf(data), context: this.#contexts.get(raw.agentId) })]
+      case 'session.compaction_complete':
+        return data.success ? [this.event(raw, 'context.compacted', compactionOf(data))] : super.translate(raw)
       case 'session.error':
         return [
           ...super.translate(raw),
@@ -174,6 +193,9 @@ export class LiveTranslator extends Translator {
     const { reasoning, reasoningFrom = 0, reasoningTo = 0 } = this.#draftOf(raw)
     this.#drafts.delete(this.parentOf(raw))
     this.#failures.delete(raw.agentId)
+    const ids = asList(raw.data.toolRequests).map((request) => asFields(request).toolCallId)
+    const seen = new Set()
+    this.#sharedIds.set(raw.agentId, new Set(ids.filter((id) => seen.has(id) || !seen.add(id))))
     const events = super.translate(raw)
     for (const { type, data } of events) {
       if (type !== 'assistant.message_completed' || !reasoning) continue

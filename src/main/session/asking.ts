@@ -1,5 +1,5 @@
 import type { PermissionRequest } from '../../shared/api/requests.ts'
-import type { Decision } from '../../shared/events/index.ts'
+import type { Decision, Question, QuestionReply } from '../../shared/events/index.ts'
 import type { RuleScope } from '../../shared/permissions.ts'
 
 export interface Answer {
@@ -20,3 +20,9 @@ export interface Answer {
 
 /** Puts a request to a person. The signal aborts when the request ends without them. */
 export type AskPerson = (request: PermissionRequest, signal: AbortSignal) => Answer | Promise<Answer>
+
+export type AskQuestion = (
+  question: Question,
+  signal: AbortSignal,
+  sessionId: string,
+) => QuestionReply | Promise<QuestionReply>

@@ -7,12 +7,12 @@ import { rememberSecret } from '../secrets/mask.ts'
 import { readSettings } from '../settings.ts'
 import { SDK_VERSION, VERSION } from '../version.ts'
 import { contextOf } from './context.ts'
-import type { Core } from './core.ts'
 import { openModelAccess } from './model-access.ts'
-import { existingFolder, type SessionOptions } from './options.ts'
-import type { Recorder } from './recorder.ts'
-import type { Rulebook } from './rulebook.ts'
+import { existingFolder } from './options.ts'
 import { integrationsFor } from '../copilot/integrations.ts'
+import type { SessionState } from './state.ts'
+import { ensureWorktree, removeWorktree } from '../workspace/worktree.ts'
+import { hasConversation } from '../copilot/conversation.ts'
 
 /** A session while this process owns it and has a runtime for it. */
 export interface Attached {
@@ -22,26 +22,9 @@ export interface Attached {
   release(): Promise<void>
 }
 
-interface Parts {
-  core: Core
-  sessionId: string
-  launch: Launch
-  options: SessionOptions
-  recorder: Recorder
-  rulebook: Rulebook
-  host: EngineHost
-}
-
 /** Takes ownership, starts the runtime, and records the conditions. If any step fails, the earlier ones are undone. */
-export async function attach({
-  core,
-  sessionId,
-  launch: wanted,
-  options,
-  recorder,
-  rulebook,
-  host,
-}: Parts): Promise<Attached> {
+export async function attach(state: SessionState, host: EngineHost): Promise<Attached> {
+  const { core, id: sessionId, launch: wanted, options, recorder, rulebook } = state
   const { store } = core
   const undo: (() => Promise<unknown> | undefined)[] = []
   async function release(): Promise<void> {
@@ -49,7 +32,7 @@ export async function attach({
   }
 
   try {
-    await existingFolder(wanted.folder)
+    await existingFolder(wanted.project)
     // The grammar loads while the runtime starts. Should it fail, the first call says so.
     prepareGate().catch(() => undefined)
     await core.recover()
@@ -61,6 +44,14 @@ export async function attach({
     undo.push(() => close?.())
     if (credential) rememberSecret(credential)
     const launch = { ...wanted, endpoint, model }
+    const { worktree, project } = launch
+    if (worktree && (await ensureWorktree(project, worktree)) && !resume) {
+      // A session that never started leaves no worktree behind.
+      undo.push(async () =>
+        (await store.write.countEvents(sessionId)) === 0 ? removeWorktree(project, worktree, false) : undefined,
+      )
+    }
+    await existingFolder(launch.folder)
     const environment = await agentEnvironment(readSettings(store.home).passEnvironment)
     const integrations = await integrationsFor(launch)
     const context = contextOf(sessionId, launch)
@@ -73,13 +64,16 @@ export async function attach({
       integrations,
       mcpServers: options.mcpServers,
     }
-    const engine = await Engine.start(setup, resume, host)
+    // One that continues another from a summary is on record before the runtime has heard of it.
+    const known = resume && (launch.summaryOf === undefined || hasConversation(store.home, sessionId))
+    const engine = await Engine.start(setup, known, host)
     undo.push(
       () => recorder.inTurn(() => core.seal(sessionId)),
       () => engine.close(),
     )
 
-    await store.write.saveLaunch(sessionId, { ...wanted, model })
+    state.launch = { ...state.launch, model }
+    await store.write.saveLaunch(sessionId, state.launch)
     const versions = { docket: VERSION, sdk: SDK_VERSION, runtime: await engine.version() }
     recorder.record([
       newEvent(resume ? 'session.resumed' : 'session.started', {

@@ -6,7 +6,7 @@ import { join, relative } from 'node:path'
 import type { SessionContext } from '../../shared/events/index.ts'
 import type { Launch } from '../../shared/launch.ts'
 import { sandboxProfileOf } from '../copilot/sandbox.ts'
-import { git } from '../workspace/git.ts'
+import { git, inspect } from '../workspace/git.ts'
 
 /** The files that the runtime adds to its system prompt. */
 const INSTRUCTION_FILES = [
@@ -19,7 +19,7 @@ const INSTRUCTION_FILES = [
 const INSTRUCTION_FOLDER = '.github/instructions'
 
 async function gitState(folder: string): Promise<SessionContext['git']> {
-  const status = await git(folder, ['status', '--porcelain=v2', '--branch', '--ignore-submodules']).catch(
+  const status = await inspect(folder, ['status', '--porcelain=v2', '--branch', '--ignore-submodules']).catch(
     () => undefined,
   )
   if (status === undefined) return undefined

@@ -3,6 +3,7 @@ import { sealSession } from '../audit/seal.ts'
 import { dataFolder } from '../paths.ts'
 import { Store } from '../store/store.ts'
 import { EventBus } from './bus.ts'
+import { endCommandsOf } from '../copilot/processes.ts'
 
 /** What the sessions of one process share. The window, the command line and scripts are all built on it. */
 export class Core {
@@ -25,6 +26,9 @@ export class Core {
 
   /** Closes the runs of processes that died. */
   async recover(): Promise<void> {
-    for (const sessionId of await this.store.write.recoverAbandoned()) await this.seal(sessionId, { afterCrash: true })
+    for (const sessionId of await this.store.write.recoverAbandoned()) {
+      await endCommandsOf(sessionId)
+      await this.seal(sessionId, { afterCrash: true })
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { Decision } from '../../shared/events/index.ts'
 const SYSTEM_MESSAGES: Record<string, string> = {
   stopped: 'The user stopped the run.',
   'edit-mismatch': 'The file must exist, and old_str must match exactly one place in it. View the file and try again.',
+  'shared-id': 'Several calls in this reply have the same id, so none was run. Make them one at a time.',
   'file-exists': 'That path already exists. Use the edit tool to change it.',
   'bad-arguments': 'A required argument is missing or has the wrong type.',
 }

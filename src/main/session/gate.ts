@@ -8,14 +8,14 @@ import type { Reason, Rule } from '../../shared/permissions.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { Clearance } from '../copilot/checkpoint.ts'
 import type { OpenCall } from '../copilot/open-calls.ts'
-import { decide } from '../permissions/decide.ts'
-import type { Judgement, Policy } from '../permissions/policy.ts'
+import type { GateCall, Judgement } from '../permissions/policy.ts'
 import { maskText } from '../secrets/mask.ts'
 import type { Answer, AskPerson } from './asking.ts'
 import { denialMessage } from './denial-message.ts'
 import { previewCall } from './preview.ts'
 import type { Recorder } from './recorder.ts'
 import type { Rulebook } from './rulebook.ts'
+import { unlessAborted } from './unless-aborted.ts'
 
 export interface GateHost {
   sessionId: string
@@ -23,7 +23,12 @@ export interface GateHost {
   rulebook: Rulebook
   /** With nobody to ask, what would ask is denied. */
   ask?: AskPerson
-  policy(): Omit<Policy, 'rules'>
+  folder: string
+  judge(call: GateCall, rules: Rule[]): Promise<Judgement>
+  /** Holds a call while the run is paused. */
+  beforeJudging(): Promise<void>
+  /** The last step before an allowed call that may change files. */
+  beforeChanging(): Promise<unknown>
   agentName(agentId: string): string
   allowEdits(): Promise<void>
   stop(): void
@@ -36,7 +41,7 @@ interface Ruling extends Omit<Decision, 'callId' | 'waitedMs'> {
   stop?: boolean
 }
 
-type Question = Extract<Judgement, { verdict: 'ask' }>
+type Asking = Extract<Judgement, { verdict: 'ask' }>
 
 const VERBS: Record<ActionKind, string> = {
   shell: 'Run',
@@ -49,23 +54,15 @@ const VERBS: Record<ActionKind, string> = {
   tool: 'Use',
 }
 
+const CHANGING_KINDS: ActionKind[] = ['shell', 'write', 'mcp']
+
 const refusal = (reason: Reason): Ruling => ({ allowed: false, by: 'system', scope: 'once', reason })
 
-const byRule = ({ verdict, ...rest }: Exclude<Judgement, Question>): Ruling => ({
+const byRule = ({ verdict, ...rest }: Exclude<Judgement, Asking>): Ruling => ({
   allowed: verdict === 'allow',
   by: 'rule',
   ...rest,
 })
-
-/** Settles as the promise does, or with the fallback as soon as the signal aborts. */
-function unlessAborted<Value>(signal: AbortSignal, promise: Promise<Value>, fallback: Value): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => resolve(fallback)
-    if (signal.aborted) abort()
-    signal.addEventListener('abort', abort, { once: true })
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
-  })
-}
 
 /** Gets a decision on each call, and lets none go ahead until that decision is on disk. */
 export class Gate {
@@ -81,7 +78,7 @@ export class Gate {
   async clear(call: OpenCall, args: unknown, ended: AbortSignal): Promise<Clearance> {
     const startedAt = Date.now()
     const stopped = refusal({ code: 'stopped' })
-    const ruling = this.#rule(call, args, ended).catch((error: unknown) =>
+    const ruling = this.#prepare(call, args, ended).catch((error: unknown) =>
       refusal({ code: 'gate-error', subject: messageOf(error) }),
     )
     const { allowed, askedAt, stop, arguments: narrowed, ...decision } = await unlessAborted(ended, ruling, stopped)
@@ -124,12 +121,20 @@ export class Gate {
 
   async #judge({ called: { data } }: OpenCall, args: unknown): Promise<Judgement> {
     const rules = await this.#host.rulebook.current()
-    const judgement = await decide(
-      { toolName: data.toolName, arguments: args, mcp: data.mcp },
-      { ...this.#host.policy(), rules },
-    )
+    const judgement = await this.#host.judge({ toolName: data.toolName, arguments: args, mcp: data.mcp }, rules)
     if (judgement.verdict !== 'ask') this.#host.rulebook.noteUse(judgement.rule)
     return judgement
+  }
+
+  async #prepare(call: OpenCall, args: unknown, ended: AbortSignal): Promise<Ruling> {
+    await this.#host.beforeJudging()
+    if (call.sharesId) return refusal({ code: 'shared-id' })
+    const ruling = await this.#rule(call, args, ended)
+    const { toolName, mcp } = call.called.data
+    const mayChange =
+      CHANGING_KINDS.includes(describeCall(toolName, args, mcp).kind) && ruling.rule !== 'read-only-command'
+    if (ruling.allowed && mayChange && !ended.aborted) await this.#host.beforeChanging()
+    return ruling
   }
 
   async #rule(call: OpenCall, args: unknown, ended: AbortSignal): Promise<Ruling> {
@@ -138,7 +143,7 @@ export class Gate {
 
     const { data, parentId } = call.called
     const action = describeCall(data.toolName, args, data.mcp)
-    const preview = await previewCall(data.toolName, args, action, this.#host.policy().folder)
+    const preview = await previewCall(data.toolName, args, action, this.#host.folder)
     if (preview.refusal) return refusal(preview.refusal)
     ended.throwIfAborted()
 

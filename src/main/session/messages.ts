@@ -17,6 +17,11 @@ export const text = defineMessages({
     stoppedFirst: 'The run was stopped before this prompt was sent.',
     needsRestart:
       'Autonomous mode needs the sandbox from the start of a run. Stop this run or let it finish, then switch.',
+    busy: 'The agent is working. Stop it or let it finish, then try again.',
+    notImage: (name: string) => `${name} is not a PNG, JPEG, GIF or WebP image.`,
+    tooManyImages: (count: number, megabytes: number) =>
+      `A prompt can have ${count} images of up to ${megabytes} MB each.`,
+    worktreeOnResume: 'A worktree can only be made for a new session.',
     held: (cause: string) =>
       `The record cannot be written (${cause}). Agents wait before their next action and go on when this clears.`,
   },
@@ -32,6 +37,10 @@ export const text = defineMessages({
     closed: '此会话已关闭。请用 createSession({ resume }) 重新打开。',
     stoppedFirst: '此提示词发送前，运行已被停止。',
     needsRestart: '自主模式要求运行一开始就启用沙箱。请先停止本次运行或等待其结束，再切换。',
+    busy: '智能体正在工作。请先停止或等待其结束，然后重试。',
+    notImage: (name) => `${name} 不是 PNG、JPEG、GIF 或 WebP 图片。`,
+    tooManyImages: (count, megabytes) => `一条提示词最多可附 ${count} 张图片，每张不超过 ${megabytes} MB。`,
+    worktreeOnResume: '只有新会话才能创建工作树。',
     held: (cause) => `无法写入记录（${cause}）。智能体会在下一步操作前等待，问题解除后自动继续。`,
   },
 })

@@ -1,22 +1,28 @@
 import { randomUUID } from 'node:crypto'
 import { DocketError } from '../../shared/errors.ts'
 import { createDemoLaunch } from '../demo/demo.ts'
+import { planWorktree } from '../workspace/worktree.ts'
 import type { Core } from './core.ts'
 import { text } from './messages.ts'
 import { checkOptions, launchFrom, type SessionOptions } from './options.ts'
 import { LiveSession } from './session.ts'
+import { newState } from './state.ts'
 
 /** Checks the options and gets a session ready. Nothing starts, and nothing is recorded, until its first prompt. */
 export async function openSession(core: Core, options: SessionOptions): Promise<LiveSession> {
   checkOptions(options)
-  if (options.resume === undefined) return new LiveSession(core, randomUUID(), await launchFrom(options), options)
+  if (options.resume === undefined) {
+    const [id, launch] = [randomUUID(), await launchFrom(options)]
+    const place = options.worktree ? await planWorktree(core.store.home, id, launch.project) : undefined
+    return new LiveSession(newState(core, id, { ...launch, ...place }, options))
+  }
   const id = await core.store.write.resolveSessionId(options.resume)
   const previous = await core.store.write.readLaunch(id)
   if (!previous) throw new DocketError('not-resumable', text.notResumable)
-  return new LiveSession(core, id, await launchFrom(options, previous), options)
+  return new LiveSession(newState(core, id, await launchFrom(options, previous), options))
 }
 
 export async function openDemoSession(core: Core, options: SessionOptions): Promise<LiveSession> {
   const id = randomUUID()
-  return new LiveSession(core, id, await createDemoLaunch(core.store.home, id), options)
+  return new LiveSession(newState(core, id, await createDemoLaunch(core.store.home, id), options))
 }

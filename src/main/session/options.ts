@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import { DocketError } from '../../shared/errors.ts'
-import type { Launch } from '../../shared/launch.ts'
+import type { Budget, Launch } from '../../shared/launch.ts'
 import { type Mode, MODES, type Rule } from '../../shared/permissions.ts'
 import { COPILOT_PROVIDER } from '../../shared/providers.ts'
 import type { Endpoint } from '../../shared/settings.ts'
@@ -11,8 +11,9 @@ import type { McpServers } from '../copilot/session-config.ts'
 import { checkedBaseUrl, findEndpoint } from '../models/endpoints.ts'
 import { parseRule } from '../permissions/rule.ts'
 import { readSettings } from '../settings.ts'
-import type { AskPerson } from './asking.ts'
+import type { AskPerson, AskQuestion } from './asking.ts'
 import { text } from './messages.ts'
+import { budgetSchema } from '../../shared/api/sessions.ts'
 
 export interface SessionOptions {
   /** Where the agent works. The default is the current folder. */
@@ -38,6 +39,15 @@ export interface SessionOptions {
   resume?: string
   /** With none, whatever would ask is denied. */
   onPermissionRequest?: AskPerson
+  /** Answers the agent's questions, MCP forms, plans and budget pauses. With none, each is declined. */
+  onQuestion?: AskQuestion
+  /** Work in a git worktree and branch of its own, made from the folder's last commit. */
+  worktree?: boolean
+  /** The model's reasoning effort, such as `high`. */
+  effort?: string
+  budget?: Budget
+  /** Fail a run whose model has been silent this long. The default is ten minutes. */
+  stallMs?: number
   mcpServers?: McpServers
   /** How long the runtime stays up between prompts. The default is 0, so that a script ends by itself. */
   keepWarmMs?: number
@@ -57,6 +67,11 @@ const optionsSchema = z
     deny: z.array(z.string()),
     resume: z.string(),
     onPermissionRequest: z.function(),
+    onQuestion: z.function(),
+    worktree: z.boolean(),
+    effort: z.string(),
+    budget: budgetSchema,
+    stallMs: z.number().positive(),
     mcpServers: z.record(z.string(), z.unknown()),
     keepWarmMs: z.number(),
   } satisfies Record<keyof SessionOptions, z.ZodType>)
@@ -99,7 +114,9 @@ function modelChoice(options: SessionOptions, previous?: Launch): Pick<Launch, '
 
 /** The options, over what the session ran with before. */
 export async function launchFrom(options: SessionOptions, previous?: Launch): Promise<Launch> {
-  const folder = await existingFolder(options.cwd ?? previous?.folder ?? '.')
+  // A worktree that was removed is made again from its branch.
+  const folder = await existingFolder(options.cwd ?? previous?.project ?? '.')
+  if (previous && options.worktree && !previous.worktree) throw new DocketError('usage', text.worktreeOnResume)
   if (previous && folder !== previous.folder && folder !== previous.project)
     throw new DocketError('usage', text.otherFolder(previous.folder))
   return {
@@ -109,5 +126,7 @@ export async function launchFrom(options: SessionOptions, previous?: Launch): Pr
     ...(previous?.demo ? undefined : modelChoice(options, previous)),
     mode: options.mode ?? previous?.mode ?? 'ask',
     sandbox: options.sandbox ?? previous?.sandbox,
+    reasoningEffort: options.effort ?? previous?.reasoningEffort,
+    budget: options.budget ?? previous?.budget,
   }
 }

@@ -47,6 +47,11 @@ export class Recorder {
     })
   }
 
+  /** Takes a place in the order now, for events that take a while to make. */
+  recordInTurn(make: () => Promise<DocketEvent[]>): Promise<void> {
+    return this.inTurn(async () => this.#publish((await make()).map(maskEvent)))
+  }
+
   /** Resolves once these events are on disk. While the store fails, it waits. */
   commit(...events: DocketEvent[]): Promise<void> {
     this.record(events)

@@ -17,6 +17,8 @@ export class Run {
   readonly idle = this.#idle.promise
   /** The runtime cannot be trusted to have ended everything, so it must go too. */
   broken = false
+  /** The runtime is at work on it. */
+  sent = false
   promptRecorded = false
   #stopped = false
   #reply = ''

@@ -1,66 +1,39 @@
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises'
 import { messageOf } from '../../shared/errors.ts'
 import { type DocketEvent, newEvent, type RunError } from '../../shared/events/index.ts'
-import type { Launch } from '../../shared/launch.ts'
 import type { Mode } from '../../shared/permissions.ts'
+import type { EngineHost, Message } from '../copilot/engine.ts'
 import { sandboxProfileOf } from '../copilot/sandbox.ts'
 import { whyUnreachable } from '../models/probe.ts'
-import { scratchFolder } from '../paths.ts'
+import { briefingFor } from '../workbench/briefing.ts'
 import { attach, type Attached } from './attach.ts'
-import type { Core } from './core.ts'
-import { Gate } from './gate.ts'
-import { givenRules, type SessionOptions } from './options.ts'
-import { Recorder } from './recorder.ts'
-import { Rulebook } from './rulebook.ts'
+import { withMentions } from './prompt.ts'
 import { Run, type RunResult } from './run.ts'
+import type { SessionState } from './state.ts'
+import { Supervisor } from './supervisor.ts'
 
 const ABORT_PATIENCE_MS = 3000
+const STALL_NOTICE_MS = 30_000
+const STALL_LIMIT_MS = 600_000
+
+interface Current {
+  run: Run
+  supervisor: Supervisor
+}
 
 /** Takes a session through one run at a time, starting and releasing its runtime as needed. */
 export class Runner {
-  readonly recorder: Recorder
-  launch: Launch
   attached?: Attached
-  run?: Run
+  current?: Current
   /** Hears of a run that the runtime began by itself, as when a background command ends. */
   onWake?: (finish: () => Promise<RunResult>) => void
-  readonly #core: Core
-  readonly #id: string
-  readonly #options: SessionOptions
-  readonly #rulebook: Rulebook
-  readonly #gate: Gate
+  readonly #state: SessionState
   readonly #agentNames = new Map<string, string>()
   #released = Promise.resolve()
+  #stallNotices = 0
 
-  constructor(core: Core, id: string, launch: Launch, options: SessionOptions) {
-    this.#core = core
-    this.#id = id
-    this.#options = options
-    this.launch = launch
-    this.recorder = new Recorder(core, id)
-    this.#rulebook = new Rulebook(
-      core.store,
-      this.recorder,
-      { sessionId: id, project: launch.project },
-      givenRules(options),
-    )
-    const { home } = core.store
-    this.#gate = new Gate({
-      sessionId: id,
-      recorder: this.recorder,
-      rulebook: this.#rulebook,
-      ask: options.onPermissionRequest,
-      policy: () => ({
-        folder: launch.folder,
-        dataFolder: home,
-        scratchFolder: scratchFolder(home, id),
-        mode: this.launch.mode,
-        sandboxed: this.confined,
-      }),
-      agentName: (agentId) => this.#agentNames.get(agentId) ?? 'subagent',
-      allowEdits: () => this.setMode('allow-edits'),
-      stop: () => void this.stop(),
-    })
+  constructor(state: SessionState) {
+    this.#state = state
   }
 
   /** Whether the runtime that is up now is fit for autonomous work. */
@@ -68,40 +41,38 @@ export class Runner {
     return this.attached !== undefined && sandboxProfileOf(this.attached.launch) === 'closed'
   }
 
-  async execute(prompt: string): Promise<RunResult> {
-    const run = (this.run = new Run())
-    try {
-      if (this.attached && sandboxProfileOf(this.attached.launch) !== sandboxProfileOf(this.launch))
-        await this.release()
-      await this.#released
-      this.attached ??= await this.#attach()
-    } catch (error) {
-      this.run = undefined
+  async ensureAttached(): Promise<Attached> {
+    if (this.attached && sandboxProfileOf(this.attached.launch) !== sandboxProfileOf(this.#state.launch))
+      await this.release()
+    await this.#released
+    return (this.attached ??= await attach(this.#state, this.#host()))
+  }
+
+  async execute(message: Message): Promise<RunResult> {
+    const current = this.#begin(message.plan)
+    const attached = await this.ensureAttached().catch((error: unknown) => {
+      this.current = undefined
       throw error
-    }
-    await this.#send(run, this.attached, prompt)
-    return this.#finish(run, prompt)
+    })
+    await this.#send(current.run, attached, message).catch((error: unknown) =>
+      this.#fail({ kind: 'runtime', message: messageOf(error) }, 'gone'),
+    )
+    return this.#finish(current, message.content)
   }
 
   async stop(): Promise<void> {
-    const { run } = this
+    const run = this.current?.run
     run?.stop()
     if (run) await this.#abort(run)
   }
 
   async setMode(mode: Mode): Promise<void> {
-    if (mode === this.launch.mode) return
-    await this.#core.store.write.saveLaunch(this.#id, { ...this.launch, mode })
-    this.launch = { ...this.launch, mode }
-    if ((await this.#core.store.write.countEvents(this.#id)) > 0)
-      await this.recorder.commit(newEvent('session.mode_changed', { mode }))
-    this.#gate.reconsider()
-  }
-
-  /** Records what has changed in the rules, and judges waiting requests again. */
-  async rulesChanged(): Promise<void> {
-    if (this.attached) await this.#rulebook.current()
-    this.#gate.reconsider()
+    const { core, id, launch, recorder } = this.#state
+    if (mode === launch.mode) return
+    await core.store.write.saveLaunch(id, { ...launch, mode })
+    this.#state.launch = { ...launch, mode }
+    if ((await core.store.write.countEvents(id)) > 0) await recorder.commit(newEvent('session.mode_changed', { mode }))
+    this.current?.supervisor.gate.reconsider()
   }
 
   release(): Promise<void> {
@@ -110,81 +81,117 @@ export class Runner {
     return (this.#released = attached?.release() ?? this.#released)
   }
 
-  #attach(): Promise<Attached> {
-    return attach({
-      core: this.#core,
-      sessionId: this.#id,
-      launch: this.launch,
-      options: this.#options,
-      recorder: this.recorder,
-      rulebook: this.#rulebook,
-      host: {
-        record: (events) => this.#receive(events),
-        clear: (call, args) => this.#gate.clear(call, args, this.run?.signal ?? AbortSignal.abort()),
-        died: (error) => (this.run ? this.#failNow(this.run, error) : void this.release()),
-      },
-    })
+  #begin(planning = false): Current {
+    const run = new Run()
+    const controls = {
+      ended: run.signal,
+      confined: () => this.confined,
+      agentName: (agentId: string) => this.#agentNames.get(agentId) ?? 'subagent',
+      allowEdits: () => this.setMode('allow-edits'),
+      stop: () => void this.stop(),
+    }
+    return (this.current = { run, supervisor: new Supervisor(this.#state, controls, planning) })
   }
 
-  async #send(run: Run, { engine, launch: { endpoint } }: Attached, prompt: string): Promise<void> {
+  /** The run in hand. If the runtime is at work without one, it has begun one by itself. */
+  #ensureRun(): Current {
+    if (this.current) return this.current
+    const woken = this.#begin()
+    this.onWake?.(() => this.#finish(woken))
+    return woken
+  }
+
+  #host(): EngineHost {
+    return {
+      record: (events) => this.#receive(events),
+      clear: (call, args) => {
+        const { run, supervisor } = this.#ensureRun()
+        return supervisor.gate.clear(call, args, run.signal)
+      },
+      ask: async (question) => this.current?.supervisor.ask(question) ?? { accepted: false },
+      pulse: (silentMs) => this.#watchSilence(silentMs),
+      died: (error) =>
+        this.current ? this.#fail(error, 'gone') : void this.attached?.engine.destroy().then(() => this.release()),
+    }
+  }
+
+  async #send(run: Run, { engine, launch }: Attached, message: Message): Promise<void> {
+    const { endpoint, folder } = launch
     const cause = endpoint && (await whyUnreachable(endpoint.baseUrl))
     if (cause)
-      return this.#failNow(run, { kind: 'unreachable', message: `Nothing answers at ${endpoint.baseUrl} (${cause}).` })
+      return this.#fail({ kind: 'unreachable', message: `Nothing answers at ${endpoint.baseUrl} (${cause}).` }, 'gone')
+    const ready = { ...(await withMentions(message, folder)), preface: await briefingFor(this.#state) }
     if (run.signal.aborted) return run.end()
-    await engine
-      .send(prompt)
-      .catch((error: unknown) => this.#failNow(run, { kind: 'runtime', message: messageOf(error) }))
+    run.sent = true
+    await engine.send(ready)
   }
 
-  #failNow(run: Run, error: RunError): void {
-    run.fail(error)
-    run.end()
+  /** `gone`: the runtime is not at work on this run, so it will never say that it is idle. */
+  #fail(error: RunError, runtime: 'gone' | 'working'): void {
+    const run = this.current?.run
+    run?.fail(error)
+    if (runtime === 'gone') run?.end()
+    else if (run) void this.#abort(run)
   }
 
   async #abort(run: Run): Promise<void> {
-    this.attached?.engine.abort().catch(() => run.end())
-    await Promise.race([run.idle, delay(ABORT_PATIENCE_MS, undefined, { ref: false })])
+    if (run.sent) {
+      this.attached?.engine.abort().catch(() => run.end())
+      await Promise.race([run.idle, delay(ABORT_PATIENCE_MS, undefined, { ref: false })])
+    }
     run.end()
+  }
+
+  #watchSilence(silentMs: number): void {
+    const notices = Math.floor(silentMs / STALL_NOTICE_MS)
+    if (notices > this.#stallNotices)
+      this.#state.recorder.record([newEvent('assistant.stalled', { silentMs: Math.round(silentMs) })])
+    this.#stallNotices = notices
+    if (silentMs < (this.#state.options.stallMs ?? STALL_LIMIT_MS)) return
+    this.#fail(
+      { kind: 'stalled', message: `The model sent nothing for ${Math.round(silentMs / 1000)} seconds.` },
+      'working',
+    )
   }
 
   #receive(events: DocketEvent[]): void {
     for (const event of events) {
       if (event.type === 'subagent.started') this.#agentNames.set(event.id, event.data.agentName)
-      const isActivity =
+      if (
         event.type === 'user.message_submitted' ||
         (event.type === 'engine.event' && event.data.type === 'assistant.turn_start')
-      if (isActivity && !this.run) {
-        const woken = (this.run = new Run())
-        this.onWake?.(() => this.#finish(woken))
-      }
-      const { run } = this
-      run?.observe(event)
+      )
+        this.#ensureRun().run.sent = true
+      this.current?.run.observe(event)
+      this.current?.supervisor.observe(event)
       // Idle is announced last, once the run is closed and sealed.
-      if (event.type !== 'session.idle') this.recorder.record([event])
-      if (event.type === 'permission.bypassed' && run) {
-        run.fail({
-          kind: 'bypassed',
-          message: 'A call succeeded with no decision on record, so Docket stopped the run.',
-        })
-        void this.#abort(run)
+      if (event.type !== 'session.idle') this.#state.recorder.record([event])
+      if (event.type === 'permission.bypassed') {
+        this.#fail(
+          { kind: 'bypassed', message: 'A call succeeded with no decision on record, so Docket stopped the run.' },
+          'working',
+        )
       }
     }
   }
 
-  async #finish(run: Run, prompt?: string): Promise<RunResult> {
+  async #finish({ run, supervisor }: Current, prompt?: string): Promise<RunResult> {
+    const { core, id, recorder, rulebook } = this.#state
     await run.idle
+    // Ending the runtime ends its background commands, before the record says that the run is over.
+    if (run.broken) await this.attached?.engine.destroy()
     // Calls that were still at the gate record their refusals now.
     await nextTurn()
     const unsent =
       prompt !== undefined && !run.promptRecorded ? [newEvent('user.message_submitted', { content: prompt })] : []
     const unfinished = this.attached?.engine.translator.endRun() ?? []
-    // Ending the runtime ends its background commands, before the record says that the run is over.
-    if (run.broken) await this.attached?.engine.close()
-    this.run = undefined
-    this.recorder.record([...unsent, ...unfinished, ...run.closingEvents()])
-    await this.recorder.inTurn(() => Promise.allSettled([this.#core.seal(this.#id), this.#rulebook.saveUses()]))
+    this.current = undefined
+    recorder.record([...unsent, ...unfinished])
+    // Its place in the order is taken now, so that a run that wakes meanwhile comes after this one's end.
+    await recorder.recordInTurn(async () => [...(await supervisor.measureChanges()), ...run.closingEvents()])
+    await recorder.inTurn(() => Promise.allSettled([core.seal(id), rulebook.saveUses()]))
     if (run.broken) await this.release()
-    await this.recorder.commit(newEvent('session.idle', {}))
+    await recorder.commit(newEvent('session.idle', {}))
     return run.result
   }
 }

@@ -1,13 +1,12 @@
 import { DocketError } from '../../shared/errors.ts'
 import { type DocketEvent, type EventFor, type EventType, newEvent } from '../../shared/events/index.ts'
-import type { Launch } from '../../shared/launch.ts'
 import type { Mode } from '../../shared/permissions.ts'
-import type { Core } from './core.ts'
 import { text } from './messages.ts'
-import type { SessionOptions } from './options.ts'
-import { contentOf, type Prompt } from './prompt.ts'
+import { checkedMessage, type Prompt, withMentions } from './prompt.ts'
 import type { RunResult } from './run.ts'
 import { Runner } from './runner.ts'
+import type { SessionState } from './state.ts'
+import { TurnQueue } from './turn-queue.ts'
 
 export interface Session {
   readonly id: string
@@ -22,53 +21,52 @@ export interface Session {
   close(): Promise<void>
 }
 
-interface Turn extends PromiseWithResolvers<RunResult> {
-  take(): Promise<RunResult>
-}
-
 /** A session in this process: its prompts in order, and its subscribers. */
 export class LiveSession implements Session {
   readonly id: string
-  readonly #core: Core
+  readonly state: SessionState
   readonly #runner: Runner
-  readonly #keepWarmMs: number
-  readonly #queue: Turn[] = []
-  #working?: Promise<void>
-  #cooling?: NodeJS.Timeout
+  readonly #turns: TurnQueue
   #closed = false
 
-  constructor(core: Core, id: string, launch: Launch, options: SessionOptions) {
-    this.id = id
-    this.#core = core
-    this.#keepWarmMs = options.keepWarmMs ?? 0
-    this.#runner = new Runner(core, id, launch, options)
-    this.#runner.onWake = (finish) => void this.#enqueue(finish, 'unshift').catch(() => undefined)
+  constructor(state: SessionState) {
+    this.id = state.id
+    this.state = state
+    this.#runner = new Runner(state)
+    this.#turns = new TurnQueue(state.options.keepWarmMs ?? 0, () => this.#runner.release())
+    this.#runner.onWake = (finish) => void this.#turns.add(finish, { first: true, sure: true }).catch(() => undefined)
   }
 
   get busy(): boolean {
-    return this.#working !== undefined
+    return this.#turns.busy
   }
 
   on<Filter extends EventType | '*'>(type: Filter, handler: (event: EventFor<Filter>) => unknown): () => void {
-    return this.#core.bus.on(type, (event) => handler(event), this.id)
+    return this.state.core.bus.on(type, (event) => handler(event), this.id)
   }
 
-  async sendPrompt(prompt: Prompt): Promise<RunResult> {
-    const content = contentOf(prompt)
+  /** `onTaken` hears when the prompt leaves the queue. */
+  async sendPrompt(prompt: Prompt, onTaken?: () => void): Promise<RunResult> {
+    const message = checkedMessage(prompt)
     if (this.#closed) throw new DocketError('closed', text.closed)
-    const { run, attached } = this.#runner
-    if (!prompt.steer || !run?.promptRecorded || run.signal.aborted || !attached) {
-      return this.#enqueue(() => this.#runner.execute(content), prompt.steer ? 'unshift' : 'push')
+    const { current, attached } = this.#runner
+    if (prompt.steer && attached && current?.run.promptRecorded && !current.run.signal.aborted) {
+      onTaken?.()
+      await attached.engine.send(await withMentions(message, this.state.launch.folder), true)
+      await this.#turns.done()
+      return current.run.result
     }
-    await attached.engine.send(content, true)
-    await this.#working
-    return run.result
+    const take = (): Promise<RunResult> => {
+      onTaken?.()
+      return this.#runner.execute(message)
+    }
+    return this.#turns.add(take, { first: prompt.steer, signal: prompt.signal })
   }
 
   async stop(): Promise<void> {
-    for (const { reject } of this.#queue.splice(0)) reject(new DocketError('stopped', text.stoppedFirst))
+    this.#turns.drop(new DocketError('stopped', text.stoppedFirst))
     await this.#runner.stop()
-    if (!this.#runner.recorder.problem) await this.#working
+    if (!this.state.recorder.problem) await this.#turns.done()
   }
 
   async setMode(mode: Mode): Promise<void> {
@@ -76,38 +74,54 @@ export class LiveSession implements Session {
     await this.#runner.setMode(mode)
   }
 
-  rulesChanged(): Promise<void> {
-    return this.#runner.rulesChanged()
+  /** Records what has changed in the rules, and judges waiting requests again. */
+  async rulesChanged(): Promise<void> {
+    if (this.#runner.attached) await this.state.rulebook.current()
+    this.#runner.current?.supervisor.gate.reconsider()
+  }
+
+  /** Does something to an idle session as its owner, with no runtime up, and seals what that records. */
+  async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { core, id, recorder } = this.state
+    return this.#alone(async () => {
+      await this.#runner.release()
+      await core.recover()
+      const claim = await core.store.write.claimSession(id)
+      try {
+        return await work()
+      } finally {
+        await recorder.inTurn(() => core.seal(id))
+        await core.store.write.releaseSession(claim)
+      }
+    })
+  }
+
+  /** Has the model sum up the conversation so far, to make room in its context. */
+  compact(): Promise<void> {
+    const { core, id, recorder } = this.state
+    return this.#alone(async () => {
+      await (await this.#runner.ensureAttached()).engine.conversation.compact()
+      await recorder.inTurn(() => core.seal(id))
+    })
   }
 
   /** Calls `join` at a point in the stream of events, with what was streaming at that point. */
   catchUp(join: (streaming: DocketEvent[]) => unknown): Promise<unknown> {
-    const { attached, recorder } = this.#runner
-    const streaming = attached?.engine.translator.streaming() ?? []
+    const { recorder } = this.state
+    const streaming = this.#runner.attached?.engine.translator.streaming() ?? []
     if (recorder.problem) return Promise.resolve(join([newEvent('session.held', { problem: recorder.problem })]))
     return recorder.inTurn(() => join(streaming))
   }
 
   async close(): Promise<void> {
     this.#closed = true
-    this.#runner.recorder.abandonIfHeld()
+    this.state.recorder.abandonIfHeld()
     await this.stop()
-    await this.#working
-    clearTimeout(this.#cooling)
-    await this.#runner.release()
+    await this.#turns.close()
   }
 
-  #enqueue(take: Turn['take'], where: 'push' | 'unshift'): Promise<RunResult> {
-    const turn = { ...Promise.withResolvers<RunResult>(), take }
-    this.#queue[where](turn)
-    this.#working ??= this.#work()
-    return turn.promise
-  }
-
-  async #work(): Promise<void> {
-    clearTimeout(this.#cooling)
-    for (let turn; (turn = this.#queue.shift());) await turn.take().then(turn.resolve, turn.reject)
-    this.#working = undefined
-    this.#cooling = setTimeout(() => void this.#runner.release(), this.#keepWarmMs)
+  async #alone<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.busy) throw new DocketError('busy', text.busy)
+    return this.#turns.add(work, { sure: true })
   }
 }

@@ -1,43 +1,76 @@
 import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
+import { devNull } from 'node:os'
+import { DocketError } from '../../shared/errors.ts'
+import { text } from './messages.ts'
 
-const execute = promisify(execFile)
+export interface GitOptions {
+  env?: Record<string, string>
+  config?: Record<string, string>
+  input?: string
+  timeout?: number
+}
 
-const LIMITS = { timeout: 30_000, maxBuffer: 256 * 1024 * 1024, windowsHide: true }
+/** Variables such as GIT_DIR, inherited from a hook, would point git at another repository. */
+const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX)$/
 
-/** A repository's configuration can name programs for git to run, even on `status`. Docket's own git runs none of them. */
-async function withoutRepositoryPrograms(folder: string): Promise<NodeJS.ProcessEnv> {
-  const { stdout } = await execute('git', ['config', '--list', '--show-scope', '--name-only', '-z'], {
-    cwd: folder,
-    ...LIMITS,
-  })
-  const filters = Array.from(
-    stdout.matchAll(/(?:local|worktree)\0(filter\.[^\0]*)\.(?:clean|smudge|process)(?=\0)/g),
-    ([, filter]) => filter,
-  )
-  const settings = [
-    ['core.fsmonitor', 'false'],
-    ['core.hooksPath', process.platform === 'win32' ? 'NUL' : '/dev/null'],
-    ...filters.flatMap((filter) => [
-      [`${filter}.clean`, ''],
-      [`${filter}.smudge`, ''],
-      [`${filter}.process`, ''],
-      [`${filter}.required`, 'false'],
-    ]),
-  ]
-  const variables = settings.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
-  ])
-  return {
-    ...process.env,
-    ...Object.fromEntries(variables),
+export const NO_HOOKS = { 'core.hooksPath': devNull, 'core.fsmonitor': 'false' }
+
+/** Runs git as it is configured. */
+export function git(
+  folder: string,
+  args: string[],
+  { env, config = {}, input, timeout = 300_000 }: GitOptions = {},
+): Promise<string> {
+  const settings = Object.entries(config)
+  const variables = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
+    ...Object.fromEntries(
+      settings.flatMap(([key, value], index) => [
+        [`GIT_CONFIG_KEY_${index}`, key],
+        [`GIT_CONFIG_VALUE_${index}`, value],
+      ]),
+    ),
     GIT_CONFIG_COUNT: String(settings.length),
     GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    ...env,
   }
+  return new Promise((resolve, reject) => {
+    const options = { cwd: folder, env: variables, timeout, maxBuffer: 2 ** 28, windowsHide: true }
+    const child = execFile('git', args, options, (error, stdout, stderr) => {
+      if (error)
+        reject(
+          new DocketError(
+            'git',
+            text.failed(
+              args.find((arg) => !arg.startsWith('-')) ?? '',
+              (stderr || stdout).trim().slice(-2000) || error.message,
+            ),
+          ),
+        )
+      else resolve(stdout)
+    })
+    // Git may exit without reading its input; its own error then says why.
+    child.stdin?.on('error', () => undefined).end(input)
+  })
 }
 
-export async function git(folder: string, args: string[]): Promise<string> {
-  const env = await withoutRepositoryPrograms(folder)
-  return (await execute('git', args, { cwd: folder, env, ...LIMITS })).stdout
+/** For looking at a repository unasked: its configuration can name programs to run even on `status`, and none does. */
+export async function inspect(folder: string, args: string[]): Promise<string> {
+  const names = await git(folder, ['config', '--list', '--show-scope', '--name-only', '-z'])
+  const filters = Array.from(
+    names.matchAll(/(?:local|worktree)\0(filter\.[^\0]*)\.(?:clean|smudge|process)(?=\0)/g),
+    ([, filter]) => filter,
+  )
+  const off = filters.flatMap((filter) => [
+    [`${filter}.clean`, ''],
+    [`${filter}.smudge`, ''],
+    [`${filter}.process`, ''],
+    [`${filter}.required`, 'false'],
+  ])
+  return git(folder, args, { config: { ...NO_HOOKS, ...Object.fromEntries(off) }, timeout: 30_000 })
 }
+
+export const entriesOf = (output: string): string[] => output.split('\0').filter(Boolean)
+
+export const asInput = (entries: string[]): string => entries.map((entry) => `${entry}\0`).join('')

@@ -6,7 +6,17 @@ import { channel, id, sessionId } from './channel.ts'
 
 export const PROMPT_LIMIT = 1_000_000
 
-const prompt = z.string().max(PROMPT_LIMIT)
+export const budgetSchema = z.strictObject({
+  tokens: z.number().positive().optional(),
+  minutes: z.number().positive().optional(),
+})
+
+const promptFields = {
+  prompt: z.string().max(PROMPT_LIMIT),
+  images: z.array(z.strictObject({ name: id, data: z.instanceof(Uint8Array) })).optional(),
+  /** Have the agent make a plan, and change nothing until it is approved. */
+  plan: z.boolean().optional(),
+}
 
 export const sessionChannels = {
   /** Newest first. Pass the last entry's `updatedAt` and `id` as `below` for the next page. */
@@ -21,15 +31,18 @@ export const sessionChannels = {
   /** Answers once the prompt is on record; until then the page keeps the draft. */
   'sessions.start': channel<{ sessionId: string }>()({
     folder: z.string().max(5000),
-    prompt,
+    ...promptFields,
     providerId: id,
     model: id,
     mode: z.enum(MODES),
     sandbox: z.boolean().optional(),
+    worktree: z.boolean().optional(),
+    effort: id.optional(),
+    budget: budgetSchema.optional(),
   }),
   'sessions.startDemo': channel<{ sessionId: string }>()({}),
   /** Resumes the session if need be. While it is busy, the prompt is queued unless it steers. */
-  'sessions.prompt': channel()({ sessionId, prompt, steer: z.boolean().optional() }),
+  'sessions.prompt': channel()({ sessionId, ...promptFields, steer: z.boolean().optional() }),
   'sessions.stop': channel()({ sessionId }),
   /** A mode that asks less is confirmed in a native dialog. */
   'sessions.setMode': channel()({ sessionId, mode: z.enum(MODES) }),

@@ -1,1 +1,74 @@
-export const workbenchChannels = {}
+import { z } from 'zod'
+import type { FileChange, Question } from '../events/index.ts'
+import type { Call } from '../views.ts'
+import { channel, id, seq, sessionId } from './channel.ts'
+
+export interface WaitingQuestion {
+  id: string
+  sessionId: string
+  question: Question
+}
+
+export interface QueuedPrompt {
+  id: string
+  content: string
+  /** Why it was not sent. It stays until the person takes it back. */
+  problem?: string
+}
+
+export interface ChangedFile extends FileChange {
+  /** Known from recorded edits alone, as an ignored file is: it has no diff of its own, and cannot be reverted. */
+  recordedOnly: boolean
+  /** The latest calls that edited or named it. */
+  calls: Call[]
+}
+
+export interface ChangeList {
+  files: ChangedFile[]
+  /** How many there are in all; `files` is cut at a limit. */
+  count: number
+  /** Whether snapshots stand behind the list, so that it has what commands changed too. */
+  measured: boolean
+  canCommit: boolean
+  worktree: { branch: string; present: boolean } | null
+}
+
+export interface RewindPreview {
+  /** The prompt, to edit and send again. */
+  prompt: string
+  /** How many prompts the agent will forget. */
+  prompts: number
+  /** `blocked`: it has changed since the agent left it, so it stays as it is. */
+  files: (FileChange & { blocked: boolean })[]
+}
+
+const path = z.string().min(1).max(5000)
+
+export const workbenchChannels = {
+  'questions.list': channel<WaitingQuestion[]>()({}),
+  'questions.answer': channel()({
+    questionId: id,
+    accepted: z.boolean(),
+    text: z.string().max(100_000).optional(),
+    values: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())])).optional(),
+  }),
+  'queue.list': channel<QueuedPrompt[]>()({ forSession: sessionId }),
+  'queue.remove': channel()({ promptId: id }),
+  /** Paths in a folder that match what follows an @. */
+  'files.suggest': channel<string[]>()({ folder: path, query: z.string().max(500) }),
+  'changes.list': channel<ChangeList>()({ sessionId }),
+  'changes.diff': channel<string>()({ sessionId, path }),
+  'changes.revert': channel()({ sessionId, path }),
+  /** Null when the person does not confirm. */
+  'changes.commit': channel<{ commit: string } | null>()({
+    sessionId,
+    message: z.string().max(100_000),
+    paths: z.array(path).min(1),
+  }),
+  'changes.removeWorktree': channel()({ sessionId }),
+  'history.preview': channel<RewindPreview>()({ forSession: sessionId, seq }),
+  'history.rewind': channel()({ sessionId, seq, files: z.boolean() }),
+  /** With no `seq`, the new session gets a summary in place of the conversation. */
+  'history.fork': channel<{ sessionId: string }>()({ sessionId, seq: seq.optional() }),
+  'history.compact': channel()({ sessionId }),
+}

@@ -33,5 +33,7 @@ export interface ConversationEvents {
     cacheWriteTokens?: number
     cost?: number
     durationMs?: number
+    /** How full the agent's context was, in tokens. */
+    context?: { used: number; limit: number }
   }
 }

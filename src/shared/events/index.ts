@@ -3,14 +3,16 @@ import type { ConversationEvents } from './conversation.ts'
 import type { ImportEvents } from './import.ts'
 import type { SessionEvents } from './session.ts'
 import type { ToolEvents } from './tools.ts'
+import type { WorkbenchEvents } from './workbench.ts'
 
 export type * from './audit.ts'
 export type * from './conversation.ts'
 export type * from './import.ts'
 export type * from './session.ts'
 export type * from './tools.ts'
+export type * from './workbench.ts'
 
-type AllEvents = ConversationEvents & ToolEvents & SessionEvents & AuditEvents & ImportEvents
+type AllEvents = ConversationEvents & ToolEvents & SessionEvents & AuditEvents & ImportEvents & WorkbenchEvents
 
 export type EventType = keyof AllEvents
 
@@ -44,6 +46,7 @@ const EPHEMERAL_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   'assistant.message_delta',
   'assistant.reasoning_delta',
   'assistant.retrying',
+  'assistant.stalled',
   'tool.output_delta',
   'session.idle',
   'session.error',

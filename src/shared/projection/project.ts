@@ -26,6 +26,14 @@ const ROW_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   'session.mode_changed',
   'rule.added',
   'rule.revoked',
+  'question.asked',
+  'question.answered',
+  'context.compacted',
+  'changes.reverted',
+  'changes.committed',
+  'session.rewound',
+  'session.forked',
+  'worktree.removed',
 ])
 
 function isTranscriptRow(event: DocketEvent): boolean {

@@ -32,6 +32,9 @@ export function emptySummary(id: string): SessionSummary {
     tokens: { input: null, output: null },
     cost: null,
     openRequests: 0,
+    openQuestions: 0,
+    context: null,
+    rewound: [],
     decisions: zeros(DECISION_CLASSES),
     outcomes: zeros(CALL_OUTCOMES),
     toolCounts: {},
@@ -55,6 +58,14 @@ export const addTokens = (tokens: Tokens, { data }: DocketEvent<'usage.recorded'
   output: add(tokens.output, data.outputTokens),
 })
 
+function updateWaiting(summary: SessionSummary): void {
+  if (summary.status !== 'running' && summary.status !== 'waiting') return
+  summary.status = summary.openRequests + summary.openQuestions > 0 ? 'waiting' : 'running'
+}
+
+export const isRewound = ({ rewound }: SessionSummary, seq: number): boolean =>
+  rewound.some(([first, last]) => first <= seq && seq <= last)
+
 /** Adds a call to the totals, or with a sign of -1 takes it out before it changes. */
 export function tally(summary: SessionSummary, call: Call, sign: 1 | -1): void {
   summary.decisions[decisionClass(call)] += sign
@@ -62,9 +73,7 @@ export function tally(summary: SessionSummary, call: Call, sign: 1 | -1): void {
   summary.linesAdded += sign * call.linesAdded
   summary.linesRemoved += sign * call.linesRemoved
   if (isWaiting(call)) summary.openRequests += sign
-  if (summary.status === 'running' || summary.status === 'waiting') {
-    summary.status = summary.openRequests > 0 ? 'waiting' : 'running'
-  }
+  updateWaiting(summary)
 }
 
 function applyContext(summary: SessionSummary, context: SessionContext): void {
@@ -106,11 +115,33 @@ export function summarise(summary: SessionSummary, event: DocketEvent, time: num
       summary.tokens = addTokens(summary.tokens, event)
       summary.cost = add(summary.cost, event.data.cost)
       summary.model ??= event.data.model ?? null
+      if (!event.parentId) summary.context = event.data.context ?? summary.context
       return
     case 'run.error':
       if (!event.parentId) summary.error = { ...event.data.error, message: oneLine(event.data.error.message, 1000) }
       return
+    case 'question.asked':
+    case 'question.answered':
+      summary.openQuestions = Math.max(0, summary.openQuestions + (event.type === 'question.asked' ? 1 : -1))
+      return updateWaiting(summary)
+    case 'context.compacted':
+      if (summary.context && !event.parentId)
+        summary.context = {
+          ...summary.context,
+          used: Math.max(0, summary.context.used - (event.data.tokensRemoved ?? 0)),
+        }
+      return
+    case 'session.rewound':
+      summary.rewound = [
+        ...summary.rewound.filter(([first]) => first < event.data.toSeq),
+        [event.data.toSeq, summary.events - 1],
+      ]
+      return
+    case 'session.forked':
+      if (live) summary.status = 'completed'
+      return
     case 'run.ended':
+      summary.openQuestions = 0
       if (live) summary.status = event.data.outcome
       return
   }

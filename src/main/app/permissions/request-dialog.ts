@@ -40,20 +40,23 @@ export function requestDialog(request: PermissionRequest, session: SessionEntry)
   // A rule is offered only if it can be spelt out.
   const rules = revealHidden(request.suggestions.join(', '))
   const remembers = rules !== '' && fits(rules, RULE_LINES)
-  const remembering: [string, Answer][] = [
-    [text.allowSession, { allow: true, remember: 'session' }],
-    [text.allowProject, { allow: true, remember: 'project' }],
-  ]
+  // Not a check box, which would take the first focus from Deny.
+  const allEdits = request.kind === 'write' && session.mode === 'ask' && request.reason.code === 'write'
+  const forTask: [string, Answer] = allEdits
+    ? [text.allowEdits, { allow: true, allowEdits: true }]
+    : [text.allowSession, { allow: true, remember: 'session' }]
+  const remembering: [string, Answer][] = [forTask, [text.allowProject, { allow: true, remember: 'project' }]]
   const buttons: [string, Answer | undefined][] = [
     [text.deny, { allow: false }],
     [text.allowOnce, { allow: true }],
-    ...(remembers ? remembering : []),
+    ...(remembers ? remembering : allEdits ? [forTask] : []),
     [text.later, undefined],
     [text.stop, { allow: false, stop: true }],
   ]
   const notes = [
     text.session(safeLabel(session.title)),
     text.why(safeLabel(describeReason(request.reason), 2 * COLUMNS)),
+    allEdits && text.allEditsMeans,
     remembers && text.remembers(rules),
   ]
   return {
@@ -62,11 +65,10 @@ export function requestDialog(request: PermissionRequest, session: SessionEntry)
       message: requestHeadline(request),
       detail: `${body}\n\n${notes.filter(Boolean).join('\n')}`,
       buttons: buttons.map(([label]) => label),
-      checkboxLabel: request.kind === 'write' && session.mode === 'ask' ? text.allowEdits : undefined,
     },
-    answerFor({ response, checkboxChecked }) {
+    answerFor({ response }) {
       const answer = buttons[response]?.[1]
-      return answer && { ...answer, allowEdits: answer.allow && checkboxChecked, via: 'dialog', shown }
+      return answer && { ...answer, via: 'dialog', shown }
     },
   }
 }

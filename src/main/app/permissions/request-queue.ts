@@ -1,4 +1,4 @@
-import { app, Notification, powerMonitor } from 'electron'
+import { powerMonitor } from 'electron'
 import type { PermissionRequest, WaitingRequest } from '../../../shared/api/requests.ts'
 import { DocketError } from '../../../shared/errors.ts'
 import { requestHeadline } from '../../../shared/request-text.ts'
@@ -6,16 +6,15 @@ import type { Answer } from '../../session/asking.ts'
 import type { Core } from '../../session/core.ts'
 import type { Dialogs } from '../dialogs.ts'
 import type { Page } from '../page.ts'
-import { bringForward } from '../window.ts'
 import { text } from './messages.ts'
 import { fitsDialog, requestDialog } from './request-dialog.ts'
+import { callAttention } from '../attention.ts'
 
 interface Waiting {
   request: WaitingRequest
   settle(answer: Answer): void
   /** The person chose "Later", so it no longer opens by itself. */
   putOff?: boolean
-  notification?: Notification
 }
 
 /** With the window in the background, a dialog would take the keyboard from another app, unless nobody is using it. */
@@ -36,10 +35,7 @@ export class RequestQueue {
     this.#core = core
     this.#page = page
     this.#dialogs = dialogs
-    page.window.on('focus', () => {
-      page.window.flashFrame(false)
-      void this.#showNext()
-    })
+    page.window.on('focus', () => void this.#showNext())
   }
 
   list(): WaitingRequest[] {
@@ -48,19 +44,19 @@ export class RequestQueue {
 
   ask(request: PermissionRequest, signal: AbortSignal): Promise<Answer> {
     return new Promise((resolve) => {
+      const attended = callAttention(this.#page, request.sessionId, requestHeadline(request))
       const waiting: Waiting = {
         request: { ...request, fitsDialog: fitsDialog(request) },
         settle: (answer) => {
           if (!this.#waiting.delete(request.id)) return
           if (this.#showing?.waiting === waiting) this.#showing.close.abort()
-          waiting.notification?.close()
+          attended()
           resolve(answer)
           this.#changed()
         },
       }
       this.#waiting.set(request.id, waiting)
       signal.addEventListener('abort', () => waiting.settle({ allow: false }), { once: true })
-      this.#callAttention(waiting)
       this.#changed()
     })
   }
@@ -94,26 +90,8 @@ export class RequestQueue {
   }
 
   #changed(): void {
-    app.setBadgeCount(this.#waiting.size)
     this.#page.changed('requests')
     void this.#showNext()
-  }
-
-  #callAttention(waiting: Waiting): void {
-    const { window } = this.#page
-    if (window.isDestroyed() || window.isFocused() || this.#showing) return
-    window.flashFrame(true)
-    if (!Notification.isSupported()) return
-    // The command stays out of it: notifications show on a locked screen, and some desktops read markup in them.
-    waiting.notification = new Notification({
-      title: text.needsYou,
-      body: requestHeadline(waiting.request).replace(/[<>&]/g, ' '),
-    })
-    waiting.notification.on('click', () => {
-      this.#page.notify({ type: 'navigate', sessionId: waiting.request.sessionId })
-      bringForward(window)
-    })
-    waiting.notification.show()
   }
 
   async #showNext(): Promise<void> {

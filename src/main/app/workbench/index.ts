@@ -1,3 +1,61 @@
+import { safeLabel } from '../../../shared/request-text.ts'
 import type { Desk } from '../desk.ts'
+import { handle } from '../ipc.ts'
+import { text } from './messages.ts'
+import { registerQuestions } from './questions.ts'
 
-export function registerWorkbench(_desk: Desk): void {}
+const NAMES_SHOWN = 10
+
+// Loaded on first use, so that the window opens without them.
+const changes = (): Promise<typeof import('../../workbench/changes.ts')> => import('../../workbench/changes.ts')
+const history = (): Promise<typeof import('../../workbench/history.ts')> => import('../../workbench/history.ts')
+
+function listed(names: string[]): string {
+  const rest = names.length - NAMES_SHOWN
+  return [
+    ...names.slice(0, NAMES_SHOWN).map((name) => safeLabel(name, 70)),
+    ...(rest > 0 ? [text.more(rest)] : []),
+  ].join('\n')
+}
+
+export function registerWorkbench(desk: Desk): void {
+  const { core, dialogs, sessions } = desk
+  registerQuestions(desk)
+  handle('files.suggest', async ({ folder, query }) =>
+    (await import('../../workspace/file-names.ts')).suggestFiles(folder, query),
+  )
+
+  handle('changes.list', async ({ sessionId }) => (await changes()).listChanges(core.store, sessionId))
+  handle('changes.diff', async ({ sessionId, path }) => (await changes()).diffOfFile(core.store, sessionId, path))
+  handle('changes.revert', async ({ sessionId, path }) =>
+    (await changes()).revertFile(await sessions.resume(sessionId), path),
+  )
+  handle('changes.commit', async ({ sessionId, message, paths }) => {
+    if (
+      !(await dialogs.confirm(
+        text.commitQuestion(paths.length),
+        `${listed(paths)}\n\n${text.commitDetail}`,
+        text.commit,
+      ))
+    )
+      return null
+    return (await changes()).commitChanges(await sessions.resume(sessionId), message, paths)
+  })
+  handle('changes.removeWorktree', async ({ sessionId }) =>
+    (await changes()).dropWorktree(await sessions.resume(sessionId), (unsaved) =>
+      dialogs.requireConfirmation(text.discardQuestion, `${text.discardDetail}\n\n${listed(unsaved)}`, text.discard),
+    ),
+  )
+
+  handle('history.preview', async ({ forSession, seq }) =>
+    (await history()).previewRewind(await sessions.resume(forSession), seq),
+  )
+  handle('history.rewind', async ({ sessionId, seq, files }) =>
+    (await history()).rewind(await sessions.resume(sessionId), seq, files),
+  )
+  handle('history.fork', async ({ sessionId, seq }) => {
+    const [{ fork, forkFromSummary }, session] = await Promise.all([history(), sessions.resume(sessionId)])
+    return { sessionId: await (seq === undefined ? forkFromSummary(session) : fork(session, seq)) }
+  })
+  handle('history.compact', async ({ sessionId }) => (await sessions.resume(sessionId)).compact())
+}

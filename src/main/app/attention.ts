@@ -1,0 +1,37 @@
+import { app, Notification } from 'electron'
+import { defineMessages } from '../../shared/i18n.ts'
+import type { Page } from './page.ts'
+import { bringForward } from './window.ts'
+
+const text = defineMessages({ en: { needsYou: 'Docket needs you' }, zh: { needsYou: 'Docket 需要你处理' } })
+
+let waiting = 0
+
+function notify(page: Page, sessionId: string, body: string): Notification | undefined {
+  const { window } = page
+  if (window.isDestroyed() || window.isFocused()) return undefined
+  window.flashFrame(true)
+  window.once('focus', () => window.flashFrame(false))
+  if (!Notification.isSupported()) return undefined
+  // Some desktops read markup in it.
+  const notification = new Notification({ title: text.needsYou, body: body.replace(/[<>&]/g, ' ') })
+  notification.on('click', () => {
+    page.notify({ type: 'navigate', sessionId })
+    bringForward(window)
+  })
+  notification.show()
+  return notification
+}
+
+/**
+ * Counts something that waits for a person on the app's badge, and notifies them if the window is in the background.
+ * `body` shows on a locked screen, so it holds no command. Returns what to call when the wait is over.
+ */
+export function callAttention(page: Page, sessionId: string, body: string): () => void {
+  app.setBadgeCount(++waiting)
+  const notification = notify(page, sessionId, body)
+  return () => {
+    app.setBadgeCount(--waiting)
+    notification?.close()
+  }
+}

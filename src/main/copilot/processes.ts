@@ -1,0 +1,66 @@
+// Finding a session's commands after the runtime that started them has gone. They inherit a mark in their environment.
+import { execFile } from 'node:child_process'
+import { readdir, readFile } from 'node:fs/promises'
+import { promisify } from 'node:util'
+
+export const SESSION_VARIABLE = 'DOCKET_SESSION'
+
+interface Process {
+  pid: number
+  parent: number
+  marked: boolean
+}
+
+async function fromProc(mark: string): Promise<Process[]> {
+  const found: Process[] = []
+  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
+    const [environment = '', stat = ''] = await Promise.all(
+      ['environ', 'stat'].map((file) => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '')),
+    )
+    // The name in brackets may hold anything; the state and the parent follow the last bracket.
+    const [state, parent] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+    if (state !== 'Z')
+      found.push({ pid: Number(pid), parent: Number(parent), marked: environment.split('\0').includes(mark) })
+  }
+  return found
+}
+
+async function fromPs(mark: string): Promise<Process[]> {
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-axwwE', '-o', 'pid=,ppid=,command='], {
+    maxBuffer: 2 ** 28,
+  })
+  return stdout.split('\n').map((line) => {
+    const [pid, parent, ...words] = line.trim().split(/\s+/)
+    return { pid: Number(pid), parent: Number(parent), marked: words.includes(mark) }
+  })
+}
+
+/** Marked processes and their descendants, since a command may clear its environment. */
+function family(processes: Process[]): Set<number> {
+  const members = new Set(processes.filter(({ marked, pid }) => marked && pid !== process.pid).map(({ pid }) => pid))
+  const children = Map.groupBy(processes, ({ parent }) => parent)
+  for (const member of members)
+    for (const { pid } of children.get(member) ?? []) if (pid !== process.pid) members.add(pid)
+  return members
+}
+
+/** The processes that a session has started. Windows shows no other process's environment, so there it finds none. */
+export async function commandsOf(sessionId: string): Promise<Set<number>> {
+  if (process.platform === 'win32') return new Set()
+  return family(
+    await (process.platform === 'linux' ? fromProc : fromPs)(`${SESSION_VARIABLE}=${sessionId}`).catch(() => []),
+  )
+}
+
+/** Looks again until none is left, since one may start another meanwhile. */
+export async function endCommandsOf(sessionId: string): Promise<void> {
+  for (let round = 0, pids; round < 10 && (pids = await commandsOf(sessionId)).size > 0; round++) {
+    for (const pid of pids) {
+      try {
+        process.kill(pid, 'SIGKILL')
+      } catch {
+        // It has ended, or runs as another user.
+      }
+    }
+  }
+}

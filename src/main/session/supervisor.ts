@@ -1,0 +1,113 @@
+import { type DocketEvent, newEvent, type Question, type QuestionReply } from '../../shared/events/index.ts'
+import type { Rule } from '../../shared/permissions.ts'
+import { scratchFolder } from '../paths.ts'
+import { decide } from '../permissions/decide.ts'
+import type { GateCall, Judgement } from '../permissions/policy.ts'
+import { Snapshots } from '../workspace/snapshots.ts'
+import { Gate } from './gate.ts'
+import { askOnRecord } from './questions.ts'
+import { Spending } from './spending.ts'
+import type { SessionState } from './state.ts'
+
+const FILES_ON_RECORD = 500
+
+export interface Controls {
+  /** Aborts when the run is stopped or over. */
+  ended: AbortSignal
+  /** Whether the runtime's sandbox is fit for autonomous work. */
+  confined(): boolean
+  agentName(agentId: string): string
+  allowEdits(): Promise<void>
+  stop(): void
+}
+
+/** All that stands between one run's agents and their actions: the gate, the plan, the budget and the snapshots. */
+export class Supervisor {
+  readonly gate: Gate
+  readonly #state: SessionState
+  readonly #controls: Controls
+  readonly #spending: Spending
+  readonly #snapshots: Snapshots
+  /** Until its plan is approved, the agent may only read. */
+  #planning: boolean
+  #pause?: Promise<void>
+  #baseline?: Promise<string | undefined>
+
+  constructor(state: SessionState, controls: Controls, planning: boolean) {
+    const { onPermissionRequest: ask } = state.options
+    this.#state = state
+    this.#controls = controls
+    this.#planning = planning
+    this.#spending = new Spending(state.launch.budget)
+    this.#snapshots = new Snapshots(state.core.store.home, state.launch)
+    this.gate = new Gate({
+      ...controls,
+      sessionId: state.id,
+      recorder: state.recorder,
+      rulebook: state.rulebook,
+      folder: state.launch.folder,
+      ask: ask && ((request, signal) => this.#spending.whileWaiting(() => ask(request, signal))),
+      judge: (call, rules) => this.#judge(call, rules),
+      beforeJudging: () => this.#pause ?? this.#pauseIfSpent(),
+      beforeChanging: () => (this.#baseline ??= this.#takeBaseline()),
+    })
+  }
+
+  observe(event: DocketEvent): void {
+    this.#spending.observe(event)
+  }
+
+  async ask(question: Question): Promise<QuestionReply> {
+    const reply = await this.#spending.whileWaiting(() => askOnRecord(this.#state, question, this.#controls.ended))
+    if (question.kind === 'plan' && reply.accepted) this.#planning = false
+    return reply
+  }
+
+  /** What the run changed in the folder, if any call could have. */
+  async measureChanges(): Promise<DocketEvent[]> {
+    const before = await this.#baseline
+    if (before === undefined) return []
+    try {
+      const after = await this.#snapshots.take()
+      const files = before === after ? [] : await this.#snapshots.changes(before, after)
+      return [
+        newEvent('changes.measured', { before, after, count: files.length, files: files.slice(0, FILES_ON_RECORD) }),
+      ]
+    } catch {
+      // The Changes tab compares the baseline with the next snapshot that succeeds.
+      return []
+    }
+  }
+
+  async #judge(call: GateCall, rules: Rule[]): Promise<Judgement> {
+    const { id, launch, core } = this.#state
+    const { home } = core.store
+    const mode = this.#planning ? 'read-only' : launch.mode
+    return decide(call, {
+      folder: launch.folder,
+      dataFolder: home,
+      scratchFolder: scratchFolder(home, id),
+      mode,
+      rules,
+      sandboxed: this.#controls.confined(),
+    })
+  }
+
+  /** Every agent's next call waits on the one question. */
+  async #pauseIfSpent(): Promise<void> {
+    const question = this.#spending.overrun()
+    if (!question) return
+    await (this.#pause = this.ask(question).then(({ accepted }) =>
+      accepted ? this.#spending.renew() : this.#controls.stop(),
+    ))
+    this.#pause = undefined
+  }
+
+  /** With no git, or too large a folder, the run goes on and changes are known from recorded edits alone. */
+  async #takeBaseline(): Promise<string | undefined> {
+    const snapshot = await this.#snapshots.take().catch(() => undefined)
+    if (snapshot === undefined || this.#controls.ended.aborted) return undefined
+    this.#state.recorder.record([newEvent('changes.baseline', { snapshot })])
+    return snapshot
+  }
+}

@@ -1,0 +1,68 @@
+interface Turn {
+  take(): Promise<void>
+  reject(reason: unknown): void
+  sure?: boolean
+}
+
+interface Placing {
+  /** Ahead of those that wait. */
+  first?: boolean
+  /** `drop` leaves it. */
+  sure?: boolean
+  signal?: AbortSignal
+}
+
+/** Work done one piece at a time. When there has been none for a while, it calls `rest`. */
+export class TurnQueue {
+  readonly #restAfterMs: number
+  readonly #rest: () => Promise<void>
+  #waiting: Turn[] = []
+  #working?: Promise<void>
+  #resting?: NodeJS.Timeout
+
+  constructor(restAfterMs: number, rest: () => Promise<void>) {
+    this.#restAfterMs = restAfterMs
+    this.#rest = rest
+  }
+
+  get busy(): boolean {
+    return this.#working !== undefined
+  }
+
+  add<Result>(work: () => Promise<Result>, { first, sure, signal }: Placing): Promise<Result> {
+    signal?.throwIfAborted()
+    const { promise, resolve, reject } = Promise.withResolvers<Result>()
+    const turn: Turn = { sure, reject, take: () => work().then(resolve, reject) }
+    signal?.addEventListener('abort', () => this.#remove((each) => each === turn, signal.reason), { once: true })
+    this.#waiting[first ? 'unshift' : 'push'](turn)
+    this.#working ??= this.#work()
+    return promise
+  }
+
+  /** Rejects the work that has not begun. */
+  drop(reason: unknown): void {
+    this.#remove(({ sure }) => !sure, reason)
+  }
+
+  async done(): Promise<void> {
+    await this.#working
+  }
+
+  async close(): Promise<void> {
+    await this.#working
+    clearTimeout(this.#resting)
+    await this.#rest()
+  }
+
+  #remove(matches: (turn: Turn) => boolean, reason: unknown): void {
+    for (const turn of this.#waiting.filter(matches)) turn.reject(reason)
+    this.#waiting = this.#waiting.filter((turn) => !matches(turn))
+  }
+
+  async #work(): Promise<void> {
+    clearTimeout(this.#resting)
+    for (let turn; (turn = this.#waiting.shift());) await turn.take()
+    this.#working = undefined
+    this.#resting = setTimeout(() => void this.#rest(), this.#restAfterMs)
+  }
+}

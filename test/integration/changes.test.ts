@@ -1,0 +1,243 @@
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { createSession } from '../../src/main/index.ts'
+import { commitChanges, diffOfFile, dropWorktree, listChanges, revertFile } from '../../src/main/workbench/changes.ts'
+import { fork, previewRewind, rewind } from '../../src/main/workbench/history.ts'
+import { isRewound } from '../../src/shared/projection/summary.ts'
+import { docket } from '../support/cli.ts'
+import { model, scriptedSession } from '../support/model.ts'
+import { commitAll, git } from '../support/repository.ts'
+import { scratch } from '../support/scratch.ts'
+import { bash, call, say } from '../support/script.ts'
+import { storedEvents, storedSession } from '../support/stored.ts'
+
+const allow = () => ({ allow: true })
+
+/** Runs the last line of each prompt as a command, then says which prompts it remembers. */
+function obey({ prompt, results, body }) {
+  if (results.length === 0) return { calls: [bash(prompt.trim().split('\n').at(-1))] }
+  const prompts = body.messages.filter(({ role, content }) => role === 'user' && content.includes('# p'))
+  return { text: prompts.map(({ content }) => /# (p\d)/.exec(content)[1]).join(' ') || 'Done.' }
+}
+
+async function working(files: Record<string, string>, options = {}) {
+  const opened = await scriptedSession(obey, { files, onPermissionRequest: allow, ...options })
+  const { session, cwd } = opened
+  const list = () => listChanges(session.state.core.store, session.id)
+  return {
+    ...opened,
+    list,
+    changed: async () => (await list()).files.map(({ change, path }) => `${change} ${path}`),
+    read: (name: string) => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8') : null),
+    promptSeqs: () =>
+      storedEvents(session.id).flatMap(({ type }, index) => (type === 'user.message_submitted' ? index + 1 : [])),
+  }
+}
+
+test('changes include what a script did, leave out what a person did between runs, and name their calls', async () => {
+  const script =
+    'echo made > "新 file*"; rm gone; echo x > ignored; mkdir -p node_modules; touch node_modules/x; echo y >> nested/inner'
+  const { session, run, cwd, list, changed, of } = await working({
+    'do.sh': script,
+    kept: 'one\n',
+    gone: 'bye\n',
+    mine: '',
+    '.gitignore': 'ignored\n',
+    'nested/inner': 'x\n',
+  })
+  commitAll(join(cwd, 'nested'))
+  await run('sh do.sh')
+  writeFileSync(join(cwd, 'mine'), 'by hand')
+  await run('echo two >> kept')
+  expect(await changed()).toEqual(['deleted gone', 'modified kept', 'modified nested/inner', 'added 新 file*'])
+  expect((await list()).files[1]).toMatchObject({
+    linesAdded: 1,
+    linesRemoved: 0,
+    calls: [{ target: 'echo two >> kept', by: 'user' }],
+  })
+  expect(await diffOfFile(session.state.core.store, session.id, 'kept')).toContain(' one\n+two\n')
+  expect(of('changes.measured').map(({ data }) => data.count)).toEqual([3, 1])
+})
+
+test('an ignored file that the edit tool wrote is listed from the record', async () => {
+  const { session, run } = await scriptedSession(
+    [{ calls: [call('create', { path: 'local.txt', file_text: 'a\nb\n' })] }],
+    { files: { '.gitignore': 'local.txt' }, onPermissionRequest: allow },
+  )
+  await run()
+  expect((await listChanges(session.state.core.store, session.id)).files).toMatchObject([
+    { path: 'local.txt', change: 'added', linesAdded: 2, recordedOnly: true },
+  ])
+})
+
+test('reverting brings back the very bytes, mode and link, and leaves the list', async () => {
+  const bytes = Buffer.from('a\r\n\0\xff\r\n', 'latin1')
+  const { session, run, cwd, changed, read, of } = await working({
+    'dir/tool': bytes,
+    '.gitattributes': '* text eol=lf',
+  })
+  chmodSync(join(cwd, 'dir/tool'), 0o755)
+  symlinkSync('dir/tool', join(cwd, 'link'))
+  await run('rm -r dir link; echo new > link; mv .gitattributes fresh')
+  for (const path of ['dir/tool', 'link', 'fresh', '.gitattributes']) await revertFile(session, path)
+  expect([
+    readFileSync(join(cwd, 'dir/tool')),
+    statSync(join(cwd, 'dir/tool')).mode & 0o100,
+    readlinkSync(join(cwd, 'link')),
+    read('fresh'),
+  ]).toEqual([bytes, 0o100, 'dir/tool', null])
+  expect([await changed(), of('changes.reverted').length, storedEvents(session.id).at(-1).type]).toEqual([
+    [],
+    4,
+    'record.sealed',
+  ])
+  await expect(revertFile(session, '../outside')).rejects.toThrow(/not among/)
+})
+
+test('reverting never loses what a person wrote, or a file that only stopped being ignored', async () => {
+  const { session, run, cwd, read } = await working({
+    a: 'one\n',
+    '.gitignore': 'precious\nb\n',
+    precious: 'keep me',
+    c: 'c',
+  })
+  await run('echo two >> a; echo c > .gitignore; rm c')
+  writeFileSync(join(cwd, 'a'), 'by hand')
+  writeFileSync(join(cwd, 'c'), 'by hand, and ignored')
+  for (const path of ['a', 'precious', 'c']) await expect(revertFile(session, path)).rejects.toThrow(/would lose/)
+  expect(['a', 'precious', 'c'].map(read)).toEqual(['by hand', 'keep me', 'by hand, and ignored'])
+})
+
+test('a commit holds the chosen files alone, with a receipt that verifies', async () => {
+  const root = commitAll(scratch({ 'app/a': 'one\n', 'app/gone': '', 'app/left': '', staged: '' }))
+  const { session, run } = await working({}, { cwd: join(root, 'app') })
+  writeFileSync(join(root, 'staged'), 'mine')
+  git(root, 'add', 'staged')
+  await run('echo two >> a; rm gone; echo x > "*"; echo x > left')
+  await commitChanges(session, '--amend the thing', ['a', 'gone', '*'])
+  expect(git(root, 'show', '--name-status', '--format=%s').split(/\n+/)).toEqual([
+    '--amend the thing',
+    'A\tapp/*',
+    'M\tapp/a',
+    'D\tapp/gone',
+  ])
+  expect(git(root, 'status', '--porcelain')).toBe('M app/left\nM  staged')
+  const receipt = git(root, 'log', '-1', '--format=%(trailers:key=Docket-Receipt,valueonly)')
+  expect((await docket(['verify', session.id, '--receipt', receipt, '--json'])).json).toMatchObject([{ ok: true }])
+})
+
+test('rewinding takes back files and conversation, and the record only grows', async () => {
+  const { session, run, cwd, read, promptSeqs, changed } = await working({})
+  await run('echo 1 > a # p1')
+  await run('echo 2 >> a; echo b > b; echo c > c # p2')
+  await run('echo 3 >> a # p3')
+  writeFileSync(join(cwd, 'c'), 'by hand')
+  const [first, second, third] = promptSeqs()
+  expect(await previewRewind(session, second)).toMatchObject({
+    prompt: expect.stringContaining('p2'),
+    prompts: 2,
+    files: [
+      { path: 'a', linesAdded: 2, blocked: false },
+      { path: 'b', blocked: false },
+      { path: 'c', blocked: true },
+    ],
+  })
+
+  const before = storedEvents(session.id)
+  await rewind(session, second, true)
+  expect([['a', 'b', 'c'].map(read), await changed()]).toEqual([
+    ['1\n', null, 'by hand'],
+    ['added a', 'added c'],
+  ])
+  expect((await run('echo 4 >> a # p4')).reply).toBe('p1 p4')
+  expect(storedEvents(session.id).slice(0, before.length)).toEqual(before)
+  expect(promptSeqs().map((seq) => isRewound(storedSession(session.id), seq))).toEqual([false, true, true, false])
+  await expect(rewind(session, third, true)).rejects.toThrow(/cannot go back/)
+
+  await rewind(session, first, false)
+  expect([read('a'), (await run('true # p5')).reply]).toEqual(['1\n4\n', 'p5'])
+})
+
+test('a fork remembers what came before its prompt, keeps the rules, and leaves the original alone', async () => {
+  const { session, run, promptSeqs } = await working({}, { deny: ['shell(mkdir *)'] })
+  await run('true # p1')
+  await run('true # p2')
+  for (const [index, remembered] of ['p3', 'p1 p3'].entries()) {
+    const forked = await createSession({ resume: await fork(session, promptSeqs()[index]), onPermissionRequest: allow })
+    expect(storedSession(forked.id)).toMatchObject({ status: 'completed', toolCalls: 0 })
+    expect((await forked.sendPrompt(say('mkdir x # p3'))).reply).toBe(remembered)
+    await forked.close()
+    expect(storedSession(forked.id).decisions.denied).toBe(1)
+  }
+  expect((await run('true # p4')).reply).toBe('p1 p2 p4')
+})
+
+test('ten sessions work at once, each in a worktree and branch of its own', async () => {
+  const cwd = commitAll(scratch({ shared: 'start\n' }))
+  const arrived = Promise.withResolvers()
+  let waiting = 0
+  const baseUrl = await model(async (turn) => {
+    if (++waiting === 10) arrived.resolve()
+    await arrived.promise
+    return obey(turn)
+  })
+  const sessions = await Promise.all(
+    Array.from({ length: 10 }, () =>
+      createSession({ cwd, baseUrl, model: 'scripted', worktree: true, mode: 'allow-edits' }),
+    ),
+  )
+  onTestFinished(() => Promise.all(sessions.map((session) => session.close())))
+  await Promise.all(sessions.map((session, index) => session.sendPrompt(say(`echo ${index} >> shared`))))
+  const summaries = sessions.map(({ id }) => storedSession(id))
+  expect(summaries.map(({ folder }) => readFileSync(join(folder, 'shared'), 'utf8'))).toEqual(
+    sessions.map((_, index) => `start\n${index}\n`),
+  )
+  expect([new Set(summaries.map(({ branch }) => branch)).size, git(cwd, 'status', '--porcelain')]).toEqual([10, ''])
+})
+
+test('removing a worktree asks before it loses anything, keeps the branch, and a resume brings it back', async () => {
+  const cwd = commitAll(scratch({ '.gitignore': 'local' }))
+  const { session, run } = await working({}, { cwd, worktree: true })
+  await run('echo a > a; echo b > b; echo c > local')
+  const { folder } = session.state.launch
+  await commitChanges(session, 'Add a', ['a'])
+  const refuse = vi.fn(() => Promise.reject(new Error('no')))
+  await expect(dropWorktree(session, refuse)).rejects.toThrow('no')
+  expect([refuse.mock.calls, existsSync(join(folder, 'b'))]).toEqual([[[['b', 'local']]], true])
+  await dropWorktree(session, async () => undefined)
+  expect(existsSync(folder)).toBe(false)
+  await run('true')
+  expect(readdirSync(folder)).toEqual(['.git', '.gitignore', 'a'])
+  await dropWorktree(session, refuse)
+  expect([refuse.mock.calls.length, existsSync(folder)]).toEqual([1, false])
+})
+
+test('docket run --worktree works apart, and says so where there is no repository', async () => {
+  const cwd = commitAll(scratch({ a: '' }))
+  const args = [
+    'run',
+    'echo x > made',
+    '--worktree',
+    '--mode',
+    'allow-edits',
+    '--base-url',
+    await model(obey),
+    '--cwd',
+    cwd,
+  ]
+  const [, path] = /The work is in (.*), on the branch docket\//.exec((await docket(args)).stderr)
+  expect([existsSync(join(path, 'made')), existsSync(join(cwd, 'made'))]).toEqual([true, false])
+  rmSync(join(cwd, '.git'), { recursive: true })
+  expect(await docket(args)).toMatchObject({ status: 1, stderr: expect.stringContaining('needs a git repository') })
+})
