@@ -1,16 +1,19 @@
 // The tables that hold the projection. They can always be made again from the events, so they are never migrated.
 import { decisionClass } from '../../shared/projection/calls.ts'
-import { project, type ProjectionState, type Table } from '../../shared/projection/project.ts'
+import { project, type ProjectionState } from '../../shared/projection/project.ts'
 import { emptySummary } from '../../shared/projection/summary.ts'
 import type { Agent, Call, SessionSummary } from '../../shared/views.ts'
+import { BufferedTable } from './buffered-table.ts'
 import type { Connection } from './connection.ts'
 import { eventKey } from './keys.ts'
 import { readEvents } from './log.ts'
+import { reachOf } from './timeline/reach.ts'
+import { type Change, HISTORY_SCHEMA, HISTORY_TABLES, recordHistory } from './timeline/record.ts'
 
 /** Raise it whenever the projection or these tables change. */
-const DERIVED_VERSION = 1
+const DERIVED_VERSION = 2
 
-const TABLES = ['summaries', 'calls', 'agents', 'transcript']
+const TABLES = ['summaries', 'calls', 'agents', 'transcript', ...HISTORY_TABLES]
 
 const SCHEMA = `
   CREATE TABLE summaries (
@@ -34,13 +37,16 @@ const SCHEMA = `
     tool_name TEXT NOT NULL,
     outcome   TEXT NOT NULL,
     decision  TEXT NOT NULL,
-    call      TEXT NOT NULL
+    call      TEXT NOT NULL,
+    steps     TEXT NOT NULL,  -- The events that changed it: JSON pairs, with commas between them.
+    reach     INTEGER NOT NULL  -- Of the events from its first step to its last.
   );
   CREATE INDEX calls_by_id ON calls (session, call_id);
   CREATE INDEX calls_by_agent ON calls (session, agent_id);
   CREATE INDEX calls_by_tool ON calls (session, tool_name);
   CREATE INDEX calls_by_outcome ON calls (session, outcome);
   CREATE INDEX calls_by_decision ON calls (session, decision);
+  CREATE INDEX calls_by_reach ON calls (reach) WHERE reach > 0;
 
   CREATE TABLE agents (
     session INTEGER NOT NULL,
@@ -59,7 +65,7 @@ const SCHEMA = `
     key      INTEGER NOT NULL,
     PRIMARY KEY (session, agent_id, key)
   ) WITHOUT ROWID;
-`
+${HISTORY_SCHEMA}`
 
 export const readCall = (db: Connection, session: number, callId: string): Call | undefined =>
   db.documents<Call>(
@@ -71,32 +77,17 @@ export const readCall = (db: Connection, session: number, callId: string): Call 
 export const readAgent = (db: Connection, session: number, id: string): Agent | undefined =>
   db.documents<Agent>('SELECT agent FROM agents WHERE session = ? AND id = ?', session, id)[0]
 
-/** Reads through to SQLite, and writes each changed item once however often a batch touched it. */
-class BufferedTable<Item extends { outcome: string }> implements Table<Item> {
-  readonly changed = new Map<string, Item>()
-  readonly #loaded = new Map<string, Item | undefined>()
-  readonly #load: (id: string) => Item | undefined
-  readonly #runningIds: () => string[]
-
-  constructor(load: (id: string) => Item | undefined, runningIds: () => string[]) {
-    this.#load = load
-    this.#runningIds = runningIds
+/** These agents and their ancestors, in the order they started. */
+export function readFamily(db: Connection, session: number, ids: string[]): Agent[] {
+  const wanted = new Set(ids)
+  const agents = []
+  for (const id of wanted) {
+    const agent = readAgent(db, session, id)
+    if (!agent) continue
+    agents.push(agent)
+    if (agent.parentId !== null) wanted.add(agent.parentId)
   }
-
-  get(id: string): Item | undefined {
-    if (!this.#loaded.has(id)) this.#loaded.set(id, this.#load(id))
-    return this.#loaded.get(id)
-  }
-
-  set(id: string, item: Item): void {
-    this.#loaded.set(id, item)
-    this.changed.set(id, item)
-  }
-
-  running(): Item[] {
-    const ids = new Set([...this.#runningIds(), ...this.changed.keys()])
-    return [...ids].flatMap((id) => this.get(id) ?? []).filter((item) => item.outcome === 'running')
-  }
+  return agents.sort((a, b) => a.seq - b.seq)
 }
 
 /** A session's projection for the length of one transaction. */
@@ -106,6 +97,8 @@ export class StoredProjection implements ProjectionState {
   readonly agents: BufferedTable<Agent>
   readonly #db: Connection
   readonly #session: number
+  readonly #savedEvents: number
+  readonly #changes: Change[] = []
 
   constructor(db: Connection, session: number, sessionId: string) {
     this.#db = db
@@ -113,6 +106,7 @@ export class StoredProjection implements ProjectionState {
     this.summary =
       db.documents<SessionSummary>('SELECT summary FROM summaries WHERE session = ?', session)[0] ??
       emptySummary(sessionId)
+    this.#savedEvents = this.summary.events
     this.calls = new BufferedTable(
       (id) => readCall(db, session, id),
       () =>
@@ -120,11 +114,14 @@ export class StoredProjection implements ProjectionState {
           "SELECT call_id FROM calls INDEXED BY calls_by_outcome WHERE session = ? AND outcome = 'running'",
           session,
         ),
+      (call) => this.#changes.push({ seq: this.summary.events, call }),
     )
     this.agents = new BufferedTable(
       (id) => readAgent(db, session, id),
       () =>
         db.column("SELECT id FROM agents INDEXED BY agents_running WHERE session = ? AND outcome = 'running'", session),
+      // An agent whose start is not on record is made before the summary counts the event that names it.
+      (agent) => this.#changes.push({ seq: Math.max(this.summary.events, agent.seq), agent }),
     )
   }
 
@@ -139,10 +136,13 @@ export class StoredProjection implements ProjectionState {
 
   save(): void {
     const [db, session, summary] = [this.#db, this.#session, this.summary]
+    const newSteps = recordHistory(db, session, summary, this.#savedEvents, this.#changes)
     for (const call of this.calls.changed.values()) {
+      const steps = newSteps.get(call.seq) ?? []
       db.run(
-        `INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET outcome = excluded.outcome, decision = excluded.decision, call = excluded.call`,
+        `INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET outcome = excluded.outcome, decision = excluded.decision, call = excluded.call,
+           steps = steps || ',' || excluded.steps, reach = excluded.reach`,
         eventKey(session, call.seq),
         session,
         call.callId,
@@ -151,6 +151,8 @@ export class StoredProjection implements ProjectionState {
         call.outcome,
         decisionClass(call),
         JSON.stringify(call),
+        JSON.stringify(steps).slice(1, -1),
+        reachOf((steps.at(-1)?.[0] ?? call.seq) - call.seq),
       )
     }
     for (const agent of this.agents.changed.values()) {

@@ -4,16 +4,17 @@ import { eventKey, LAST_SEQ } from './keys.ts'
 
 /**
  * A page of `select`, which must end in a WHERE clause and have an event key named `key`.
- * It seeks by key, so its cost does not depend on where in a session it lies.
+ * It seeks by key, so its cost does not depend on where in a session it lies. With `asOf`, the list ends there.
  */
 export function readPage<Row>(
   db: Connection,
   session: number,
-  request: PageRequest,
+  request: PageRequest & { asOf?: number },
   select: string,
   ...values: unknown[]
 ): Page<Row> {
-  const pivot = eventKey(session, request.seq ?? LAST_SEQ)
+  const end = eventKey(session, (request.asOf ?? LAST_SEQ) + 1)
+  const pivot = Math.min(end, eventKey(session, request.seq ?? LAST_SEQ))
   const earlier = db.all<Row>(
     `${select} AND key > ? AND key < ? ORDER BY key DESC LIMIT ?`,
     ...values,
@@ -25,7 +26,7 @@ export function readPage<Row>(
     `${select} AND key >= ? AND key < ? ORDER BY key LIMIT ?`,
     ...values,
     pivot,
-    eventKey(session, LAST_SEQ),
+    end,
     request.after + 1,
   )
   return {

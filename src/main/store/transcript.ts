@@ -3,9 +3,10 @@ import type { DocketEvent, StoredEvent } from '../../shared/events/index.ts'
 import type { Call, Page, TranscriptRow } from '../../shared/views.ts'
 import type { Connection } from './connection.ts'
 import { readAgent } from './derived.ts'
-import { eventKey, sessionKey } from './keys.ts'
+import { eventKey } from './keys.ts'
 import { eventAt } from './log.ts'
 import { readPage } from './paging.ts'
+import { type CallRecord, SessionAt } from './timeline/past.ts'
 
 const PREVIEW_CHARACTERS = 4000
 const DIFF_LINES = 40
@@ -44,8 +45,9 @@ function previewOf(db: Connection, session: number, call: Call): TranscriptRow['
   return typeof diff === 'string' ? diffPreview(diff) : undefined
 }
 
-function callRow(db: Connection, session: number, call: Call): TranscriptRow {
+function callRow(db: Connection, at: SessionAt, call: Call): TranscriptRow {
   const { seq, callId, toolName, agentId, calledAt, childAgentId } = call
+  const child = childAgentId === null ? undefined : readAgent(db, at.session, childAgentId)
   const data = { callId, toolName, arguments: undefined }
   return {
     seq,
@@ -57,8 +59,8 @@ function callRow(db: Connection, session: number, call: Call): TranscriptRow {
       data,
     },
     call,
-    preview: previewOf(db, session, call),
-    child: childAgentId === null ? undefined : readAgent(db, session, childAgentId),
+    preview: previewOf(db, at.session, call),
+    child: child && at.agent(child),
   }
 }
 
@@ -72,18 +74,18 @@ export function readTranscript(
   { sessionId, agentId, ...request }: InputOf<'transcript.page'>,
 ): Page<TranscriptRow> {
   return db.read(() => {
-    const session = sessionKey(db, sessionId)
-    const page = readPage<{ key: number; call: string | null }>(
+    const at = new SessionAt(db, sessionId, request.asOf)
+    const { session } = at
+    const page = readPage<{ key: number } & (CallRecord | { call: null })>(
       db,
       session,
       request,
-      `SELECT key, (SELECT call FROM calls WHERE calls.key = transcript.key) AS call
-       FROM transcript WHERE session = ? AND agent_id = ?`,
+      'SELECT key, call, steps FROM transcript LEFT JOIN calls USING (key, session, agent_id) WHERE session = ? AND agent_id = ?',
       session,
       agentId,
     )
-    const items = page.items.flatMap(({ key, call }) =>
-      call === null ? eventRow(eventAt(db, key)) : callRow(db, session, JSON.parse(call) as Call),
+    const items = page.items.flatMap((row) =>
+      row.call === null ? eventRow(eventAt(db, row.key)) : callRow(db, at, at.call(row)),
     )
     return { ...page, items }
   })

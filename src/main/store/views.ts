@@ -3,17 +3,39 @@ import { describeCall } from '../../shared/actions.ts'
 import type { InputOf } from '../../shared/api/index.ts'
 import type { AgentList, CallDetail } from '../../shared/api/views.ts'
 import { DocketError } from '../../shared/errors.ts'
-import { type Agent, type Call, type EventLine, MAIN_AGENT, type Page, TARGET_LIMIT } from '../../shared/views.ts'
+import { decisionClass } from '../../shared/projection/calls.ts'
+import { type Call, type EventLine, MAIN_AGENT, type Page, TARGET_LIMIT } from '../../shared/views.ts'
 import type { Connection } from './connection.ts'
-import { readAgent, readCall } from './derived.ts'
-import { eventKey, seqOf, sessionKey } from './keys.ts'
+import { readFamily } from './derived.ts'
+import { eventKey, LAST_SEQ, seqOf, sessionKey } from './keys.ts'
 import { eventAt, readEvent } from './log.ts'
 import { text } from './messages.ts'
 import { readPage } from './paging.ts'
+import { type CallRecord, readCallRecord, SessionAt } from './timeline/past.ts'
+
+/** The indexes know calls as they are now, so those that have changed since are matched apart and put in their places. */
+function withUnsettled(page: Page<Call>, unsettled: Call[], request: InputOf<'calls.page'>): Page<Call> {
+  const changed = new Set(unsettled.map(({ seq }) => seq))
+  const { outcome, decision, agentId, toolName, seq: pivot = LAST_SEQ, before, after } = request
+  const matches = (call: Call): boolean =>
+    call.outcome === (outcome ?? call.outcome) &&
+    decisionClass(call) === (decision ?? decisionClass(call)) &&
+    call.agentId === (agentId ?? call.agentId) &&
+    call.toolName === (toolName ?? call.toolName)
+  const all = [...page.items.filter(({ seq }) => !changed.has(seq)), ...unsettled.filter(matches)].sort(
+    (a, b) => a.seq - b.seq,
+  )
+  const split = all.filter(({ seq }) => seq < pivot).length
+  return {
+    items: all.slice(Math.max(0, split - before), split + after),
+    hasBefore: split > before,
+    hasAfter: all.length > split + after,
+  }
+}
 
 export function readCalls(db: Connection, request: InputOf<'calls.page'>): Page<Call> {
-  const session = sessionKey(db, request.sessionId)
-  const { agentId, toolName, outcome, decision } = request
+  const { sessionId, asOf, agentId, toolName, outcome, decision } = request
+  const at = new SessionAt(db, sessionId, asOf)
   const filters = Object.entries({ agent_id: agentId, tool_name: toolName, outcome, decision }).filter(
     ([, value]) => value !== undefined,
   )
@@ -22,17 +44,23 @@ export function readCalls(db: Connection, request: InputOf<'calls.page'>): Page<
     filters.length > 0 ? 'session = ?' : '+session = ?',
     ...filters.map(([column]) => `${column} = ?`),
   ]
-  const select = `SELECT call FROM calls WHERE ${conditions.join(' AND ')}`
-  const page = readPage<{ call: string }>(db, session, request, select, session, ...filters.map(([, value]) => value))
-  return { ...page, items: page.items.map(({ call }) => JSON.parse(call) as Call) }
+  const select = `SELECT call, steps FROM calls WHERE ${conditions.join(' AND ')}`
+  const read = (spare: number): Page<Call> => {
+    const wider = { ...request, before: request.before + spare, after: request.after + spare }
+    const page = readPage<CallRecord>(db, at.session, wider, select, at.session, ...filters.map(([, value]) => value))
+    return { ...page, items: page.items.map((record) => at.call(record)) }
+  }
+  const unsettled = (outcome ?? decision) ? at.unsettledCalls() : []
+  return unsettled.length === 0 ? read(0) : withUnsettled(read(unsettled.length + 1), unsettled, request)
 }
 
-export function readCallDetail(db: Connection, { sessionId, callId }: InputOf<'calls.get'>): CallDetail {
-  const session = sessionKey(db, sessionId)
-  const call = readCall(db, session, callId)
-  if (!call) throw new DocketError('no-call', text.noCall(callId))
+export function readCallDetail(db: Connection, { sessionId, callId, asOf }: InputOf<'calls.get'>): CallDetail {
+  const at = new SessionAt(db, sessionId, asOf)
+  const record = readCallRecord(db, at.session, callId)
+  if (!record) throw new DocketError('no-call', text.noCall(callId))
+  const call = at.call(record)
   const seqs = [call.seq, call.requestSeq, call.decisionSeq, call.resultSeq].filter((seq) => seq !== null)
-  return { call, events: seqs.flatMap((seq) => eventAt(db, eventKey(session, seq)) ?? []) }
+  return { call, events: seqs.flatMap((seq) => eventAt(db, eventKey(at.session, seq)) ?? []) }
 }
 
 /** A call's row keeps only the start of a long command. */
@@ -43,22 +71,30 @@ export function wholeTarget(db: Connection, sessionId: string, call: Call): stri
     : call.target
 }
 
-export function readAgents(db: Connection, { sessionId, limit }: InputOf<'agents.list'>): AgentList {
-  const session = sessionKey(db, sessionId)
-  const latest = db.documents<Agent>(
-    'SELECT agent FROM agents INDEXED BY agents_in_order WHERE session = ? AND seq > 0 ORDER BY seq DESC LIMIT ?',
-    session,
-    limit + 1,
-  )
-  const agents = new Map(latest.slice(0, limit).map((agent) => [agent.id, agent]))
-  const wanted = [MAIN_AGENT, ...Array.from(agents.values(), (agent) => agent.parentId)]
-  for (const id of wanted) {
-    const ancestor = id === null || agents.has(id) ? undefined : readAgent(db, session, id)
-    if (!ancestor) continue
-    agents.set(ancestor.id, ancestor)
-    wanted.push(ancestor.parentId)
-  }
-  return { agents: [...agents.values()].sort((a, b) => a.seq - b.seq), hasEarlier: latest.length > limit }
+export function readAgents(db: Connection, request: InputOf<'agents.list'>): AgentList {
+  const { sessionId, limit, before = LAST_SEQ, agentId = MAIN_AGENT, asOf } = request
+  return db.read(() => {
+    const at = new SessionAt(db, sessionId, asOf)
+    const latest = db.all<{ id: string; seq: number }>(
+      'SELECT id, seq FROM agents INDEXED BY agents_in_order WHERE session = ? AND seq BETWEEN 1 AND ? ORDER BY seq DESC LIMIT ?',
+      at.session,
+      Math.min(before - 1, at.seq),
+      limit + 1,
+    )
+    const family = readFamily(db, at.session, [
+      MAIN_AGENT,
+      agentId,
+      ...latest
+        .slice(0, limit)
+        .map(({ id }) => id)
+        .reverse(),
+    ])
+    return {
+      agents: family.filter(({ seq }) => seq <= at.seq).map((agent) => at.agent(agent)),
+      hasEarlier: latest.length > limit,
+      firstSeq: latest.slice(0, limit).at(-1)?.seq ?? 0,
+    }
+  })
 }
 
 export function readEventLines(

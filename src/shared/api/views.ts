@@ -25,18 +25,33 @@ export interface CallDetail {
   events: StoredEvent[]
 }
 
+/** `cost` is the sum of what the provider reported for its model calls, if it reported any. */
+export type CostedAgent = Agent & { cost?: number }
+
 export interface AgentList {
   /** The main agent, then the latest subagents in the order they started. Each one's ancestors are included. */
-  agents: Agent[]
+  agents: CostedAgent[]
   hasEarlier: boolean
+  /** The `before` that gives the list before this one. */
+  firstSeq: number
 }
 
+/** Answer as the session stood just after this event. */
+const asOf = seq.optional()
+
 export const viewChannels = {
-  'transcript.page': channel<Page<TranscriptRow>>()({ sessionId, agentId: id, ...pageRequest }),
-  'calls.page': channel<Page<Call>>()({ sessionId, ...callFilter, ...pageRequest }),
-  'calls.get': channel<CallDetail>()({ sessionId, callId: id }),
-  'agents.list': channel<AgentList>()({ sessionId, limit: z.int().min(1).max(100_000) }),
-  'events.page': channel<Page<EventLine>>()({ sessionId, type: id.optional(), ...pageRequest }),
+  'transcript.page': channel<Page<TranscriptRow>>()({ sessionId, agentId: id, asOf, ...pageRequest }),
+  'calls.page': channel<Page<Call>>()({ sessionId, ...callFilter, asOf, ...pageRequest }),
+  'calls.get': channel<CallDetail>()({ sessionId, callId: id, asOf }),
+  /** The subagents that started before event `before`, and `agentId` wherever it is. */
+  'agents.list': channel<AgentList>()({
+    sessionId,
+    limit: z.int().min(1).max(1000),
+    before: seq.optional(),
+    agentId: id.optional(),
+    asOf,
+  }),
+  'events.page': channel<Page<EventLine>>()({ sessionId, type: id.optional(), asOf, ...pageRequest }),
   /** Null for an event that was withheld or erased. */
   'events.get': channel<StoredEvent | null>()({ sessionId, seq }),
 }

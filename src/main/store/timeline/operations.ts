@@ -1,1 +1,2 @@
-export {}
+export * from './moment.ts'
+export * from './view.ts'
