@@ -11,6 +11,8 @@ const workers = readdirSync('src/main')
 export default defineConfig({
   main: {
     build: {
+      // The command line and the library also run on plain Node.
+      target: 'node22.14',
       rolldownOptions: {
         input: {
           app: 'src/main/app/index.ts',
@@ -18,6 +20,8 @@ export default defineConfig({
           index: 'src/main/index.ts',
           ...Object.fromEntries(workers),
         },
+        // It finds the package by its own place on disk.
+        external: [/\/bin\/electron\.js$/],
         preserveEntrySignatures: 'allow-extension',
         output: { chunkFileNames: '[name]-[hash].js' },
       },

@@ -1,30 +1,36 @@
 #!/usr/bin/env node
-import { spawn } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import { constants } from 'node:os'
-import { fileURLToPath } from 'node:url'
+import { cacheFolder, requireElectron } from './electron.js'
 
-const cli = new URL('../out/main/cli.js', import.meta.url)
+const { existsSync } = process.getBuiltinModule('node:fs')
+const { join } = process.getBuiltinModule('node:path')
+
+const cli = join(import.meta.dirname, '../out/main/cli.js')
 
 if (!existsSync(cli)) {
   console.error('Docket has not been built yet. Run "npm run build" in its folder.')
   process.exit(1)
 }
 
-if (Number.parseInt(process.versions.node) >= 22) {
-  await import(cli.href)
+// Worker threads and Electron's Node read this. Node's own choice is in the temporary folder, which others can write to.
+process.env.NODE_COMPILE_CACHE ??= join(cacheFolder, 'compiled')
+
+// SQLite's binding needs Node-API 10, which came with Node 22.14. Before that, Electron lends its own Node.
+if (Number(process.versions.napi) >= 10) {
+  process.getBuiltinModule('node:module').enableCompileCache()
+  await import('../out/main/cli.js')
 } else {
-  // SQLite's binding needs Node 22, and Electron carries a newer one.
-  const { requireElectron } = await import('./electron.js')
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  const child = spawn(requireElectron(), [fileURLToPath(cli), ...process.argv.slice(2)], {
-    env,
+  const { spawn } = process.getBuiltinModule('node:child_process')
+  const { constants } = process.getBuiltinModule('node:os')
+  const child = spawn(await requireElectron(), [cli, ...process.argv.slice(2)], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: [0, 1, 2, 'ipc'],
   })
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  // On Windows the console tells the child itself, and a signal from here would end it before it closes its run.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal))
   child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
   child.on('error', (error) => {
-    console.error(`Electron did not start: ${error.message}`)
+    console.error(`docket: Electron did not start: ${error.message}`)
     process.exit(1)
   })
 }

@@ -1,2 +1,2 @@
-export function requireElectron(): string
+export function requireElectron(): Promise<string>
 export const windowFlags: string[]

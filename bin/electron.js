@@ -1,36 +1,48 @@
-// The one place that knows where Electron's binary is.
-import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
+// The one place that knows where Electron's binary is. On Node 20 every command waits for this file, and `import`
+// would load every lazy part of these modules.
+const { existsSync, readFileSync } = process.getBuiltinModule('node:fs')
+const { homedir } = process.getBuiltinModule('node:os')
+const { join } = process.getBuiltinModule('node:path')
+
+const root = join(import.meta.dirname, '..')
 
 const EXECUTABLE =
   { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[process.platform] ?? 'electron'
 
-/** Where the set-up script puts the conda-forge runtime when the official download is out of reach. */
-export const fallbackFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'docket', 'electron-41.1.0')
+/** For machines that cannot reach the official download. See electron-from-conda.sh. */
+export const FALLBACK_VERSION = '41.1.0'
 
-const packageFolder = () => dirname(createRequire(import.meta.url).resolve('electron'))
+export const pinnedVersion = () => JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).devDependencies.electron
 
-export function findElectron() {
-  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
-  if (override) return join(override, EXECUTABLE)
-  return [join(packageFolder(), 'dist'), fallbackFolder].map((folder) => join(folder, EXECUTABLE)).find(existsSync)
-}
+/** Outside the package, which an upgrade replaces and which may belong to root. */
+export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'docket')
 
-/** Fetches the official build. Its notices go to standard error, which keeps standard output for results. */
-export function downloadElectron() {
-  spawnSync(process.execPath, [join(packageFolder(), 'install.js')], { stdio: ['ignore', 2, 2] })
-  return findElectron()
-}
+export const cachedElectron = (version) => join(cacheFolder, `electron-${version}`)
 
 /** Chromium refuses to start its sandbox as root. */
 export const windowFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
 
-export function requireElectron() {
-  const electron = findElectron() ?? downloadElectron()
-  if (electron) return electron
-  console.error('Electron could not be downloaded. Check the network, or set ELECTRON_OVERRIDE_DIST_PATH to a copy.')
+export function findElectron() {
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
+  const folders = override
+    ? [override]
+    : [join(root, 'node_modules/electron/dist'), cachedElectron(pinnedVersion()), cachedElectron(FALLBACK_VERSION)]
+  return folders.map((folder) => join(folder, EXECUTABLE)).find(existsSync)
+}
+
+/** Fetches Electron if this is its first use. Without it nothing can go on, so a failure ends the process. */
+export async function requireElectron() {
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
+  const found = findElectron()
+  if (found) return found
+  if (override) {
+    console.error(`docket: ELECTRON_OVERRIDE_DIST_PATH names ${override}, but there is no ${EXECUTABLE} in it.`)
+    process.exit(1)
+  }
+  const { downloadElectron } = await import('./download.js')
+  if (downloadElectron()) return findElectron()
+  console.error(
+    'docket: Electron could not be downloaded. Check the network, or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds a copy.',
+  )
   process.exit(1)
 }

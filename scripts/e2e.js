@@ -1,3 +1,5 @@
+import { requireElectron } from '../bin/electron.js'
 import { runOnDisplay } from './display.js'
 
+await requireElectron()
 runOnDisplay([process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...process.argv.slice(2)])

@@ -2,13 +2,14 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { downloadElectron, fallbackFolder, findElectron } from '../bin/electron.js'
+import { requireElectron } from '../bin/electron.js'
 import { root, run } from './run.js'
 
 export const WINDOW_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'libxtst6']
+export const DISPLAY_PACKAGES = ['xvfb', 'xauth', 'openbox', 'xdotool', 'fonts-inter', 'fonts-noto-cjk', 'imagemagick']
 
 /** Installs missing Debian packages as root; anyone else is told the command. */
-export function installSystemPackages(names) {
+function installSystemPackages(names) {
   if (process.platform !== 'linux') return
   const query = spawnSync('dpkg-query', ['-W', '-f', '${db:Status-Status} ${Package} ${Provides}\n'], {
     encoding: 'utf8',
@@ -34,19 +35,9 @@ function installDependencies() {
   }
 }
 
-function installElectron() {
-  if (findElectron() ?? downloadElectron()) return
-  if (process.platform !== 'linux' || process.arch !== 'x64') {
-    console.error('Electron could not be downloaded. Check the network, or set ELECTRON_OVERRIDE_DIST_PATH to a copy.')
-    process.exit(1)
-  }
-  console.error("Electron's own download is out of reach. Using Electron 41.1.0 from conda-forge instead.")
-  run('bash', ['scripts/electron-from-conda.sh', fallbackFolder])
-}
-
-export function setUp(systemPackages) {
+export async function setUp(systemPackages) {
   installSystemPackages(systemPackages)
   installDependencies()
-  installElectron()
+  await requireElectron()
   run('npm', ['run', '--silent', 'build'])
 }

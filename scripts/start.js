@@ -1,5 +1,5 @@
 import { run } from './run.js'
 import { setUp, WINDOW_PACKAGES } from './setup.js'
 
-setUp(WINDOW_PACKAGES)
+await setUp(WINDOW_PACKAGES)
 run(process.execPath, ['bin/docket.js', '--wait'])

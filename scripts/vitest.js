@@ -1,5 +1,7 @@
 // better-sqlite3 needs Node 22 or later, so the tests run on the Node inside Electron, as the app does.
-import { findElectron } from '../bin/electron.js'
+import { requireElectron } from '../bin/electron.js'
 import { run } from './run.js'
 
-run(findElectron(), ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], { ELECTRON_RUN_AS_NODE: '1' })
+run(await requireElectron(), ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], {
+  ELECTRON_RUN_AS_NODE: '1',
+})

@@ -1,9 +1,12 @@
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron'
 import { packageRoot } from '../paths.ts'
+import { confinePages, PAGE_URL } from './confinement.ts'
 
-export const PAGE_URL = pathToFileURL(join(packageRoot, 'out/renderer/index.html')).href
+export { PAGE_URL }
+
+// On import, so that no window can come before it.
+confinePages()
 
 export function createWindow(
   sessionId: string | undefined,
@@ -15,6 +18,8 @@ export function createWindow(
     height: 820,
     minWidth: 900,
     minHeight: 600,
+    // Elsewhere the icon is part of the program.
+    ...(process.platform === 'linux' && { icon: join(packageRoot, 'resources/icons/128x128.png') }),
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#161618' : '#ffffff',
     ...overrides,
@@ -22,21 +27,16 @@ export function createWindow(
       preload: join(packageRoot, 'out/preload/index.cjs'),
       sandbox: true,
       contextIsolation: true,
-      // The spell checker downloads its dictionaries.
       spellcheck: false,
     },
   })
   const { webContents } = window
-  webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
-  webContents.on('will-navigate', (event) => {
-    if (event.url.split('#')[0] !== PAGE_URL) event.preventDefault()
-  })
   webContents.on('render-process-gone', (_, { reason }) => {
     if (reason !== 'clean-exit' && reason !== 'launch-failed') webContents.reload()
   })
-  webContents.session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
-  webContents.session.setPermissionCheckHandler(() => false)
   void window.loadURL(sessionId ? `${PAGE_URL}#session=${encodeURIComponent(sessionId)}` : PAGE_URL)
+  // The docket command waits for this. If it has gone, nobody needs to know.
+  process.send?.('opened', () => undefined)
   return window
 }
 

@@ -1,29 +1,9 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import type { Command } from 'commander'
-import { DocketError } from '../../shared/errors.ts'
-import { packageRoot } from '../paths.ts'
 import { resolveSessionId } from '../store/sessions.ts'
 import { withDatabase } from './database.ts'
 
-async function openWindow(args: string[], wait = false): Promise<void> {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new DocketError(
-      'no-display',
-      'There is no display to open the window on. "docket --help" lists what works without one.',
-    )
-  }
-  const { requireElectron, windowFlags } = await import('../../../bin/electron.js')
-  const [program, ...app] = packageRoot.includes('app.asar') ? [process.execPath] : [requireElectron(), packageRoot]
-  const window = spawn(
-    program,
-    [...app, ...windowFlags, ...args],
-    wait ? { stdio: 'inherit' } : { stdio: 'ignore', detached: true },
-  )
-  await once(window, 'spawn')
-  if (wait) process.exitCode = ((await once(window, 'exit'))[0] as number | null) ?? 1
-  else window.unref()
-}
+const openWindow = async (args: string[], wait = false): Promise<void> =>
+  (await import('./open-window.ts')).openWindow(args, wait)
 
 export function registerOpenCommands(program: Command): void {
   const wait = ['--wait', 'stay until the window closes, and show its log'] as const

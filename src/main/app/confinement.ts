@@ -1,0 +1,72 @@
+// What the page can reach: its own files, and nothing else.
+import { readFile } from 'node:fs/promises'
+import { extname, join } from 'node:path'
+import { app, protocol, type Session, type WebContents } from 'electron'
+import { packageRoot } from '../paths.ts'
+
+// A page on file:// could read any file.
+const SCHEME = 'docket-app'
+export const PAGE_URL = `${SCHEME}://page/index.html`
+
+/** The build makes no other names, and none of these can lead out of its folder. */
+const OWN_FILE = /^\/(?:assets\/)?[\w-][\w.-]*$/
+
+const TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.svg': 'image/svg+xml',
+}
+
+async function serve(request: Request): Promise<Response> {
+  const { host, pathname } = new URL(request.url)
+  const body =
+    host === 'page' && OWN_FILE.test(pathname)
+      ? await readFile(join(packageRoot, 'out/renderer', pathname)).catch(() => undefined)
+      : undefined
+  if (!body) return new Response(null, { status: 404 })
+  return new Response(body, {
+    headers: {
+      'content-type': TYPES[extname(pathname)] ?? 'application/octet-stream',
+      'x-content-type-options': 'nosniff',
+      // The page's full policy is in its HTML, which workers do not inherit.
+      'content-security-policy': "script-src 'self'; connect-src 'none'; frame-ancestors 'none'",
+    },
+  })
+}
+
+function confineSession(session: Session): void {
+  session.protocol.handle(SCHEME, serve)
+  session.webRequest.onBeforeRequest(
+    { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'] },
+    (_, answer) => answer({ cancel: true }),
+  )
+  session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
+  session.setPermissionCheckHandler(() => false)
+  session.on('will-download', (event) => event.preventDefault())
+  // The spell checker would download a dictionary for each of its languages.
+  session.setSpellCheckerLanguages([])
+  session.setSpellCheckerEnabled(false)
+}
+
+function confineContents(contents: WebContents): void {
+  contents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  contents.on('will-attach-webview', (event) => event.preventDefault())
+  contents.on('will-navigate', (event) => {
+    if (event.url.split('#')[0] !== PAGE_URL) event.preventDefault()
+  })
+  // WebRTC is subject neither to the page's policy nor to the filter on requests.
+  contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp')
+}
+
+/** Must run before Electron is ready. */
+export function confinePages(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
+  // Models are reached through Node and the runtime, so Chromium itself needs no address and no proxy.
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND')
+  app.commandLine.appendSwitch('no-proxy-server')
+  app.on('session-created', confineSession)
+  app.on('web-contents-created', (_, contents) => confineContents(contents))
+}
