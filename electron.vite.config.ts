@@ -8,11 +8,15 @@ const workers = readdirSync('src/main')
   .map((feature) => [`${feature}-worker`, `src/main/${feature}/worker.ts`] as const)
   .filter(([, file]) => existsSync(file))
 
+// Bundled libraries ship with their licences.
+const license = { fileName: 'licences.md' }
+
 export default defineConfig({
   main: {
     build: {
       // The command line and the library also run on plain Node.
       target: 'node22.14',
+      license,
       rolldownOptions: {
         input: {
           app: 'src/main/app/index.ts',
@@ -29,5 +33,5 @@ export default defineConfig({
   },
   // A sandboxed preload must be CommonJS.
   preload: { build: { rolldownOptions: { output: { format: 'cjs' } } } },
-  renderer: { plugins: [react(), tailwind()], build: { minify: true }, worker: { format: 'es' } },
+  renderer: { plugins: [react(), tailwind()], build: { minify: true, license }, worker: { format: 'es' } },
 })

@@ -2,9 +2,9 @@
 import { cacheFolder, requireElectron } from './electron.js'
 
 const { existsSync } = process.getBuiltinModule('node:fs')
-const { join } = process.getBuiltinModule('node:path')
+const path = process.getBuiltinModule('node:path')
 
-const cli = join(import.meta.dirname, '../out/main/cli.js')
+const cli = path.join(import.meta.dirname, '../out/main/cli.js')
 
 if (!existsSync(cli)) {
   console.error('Docket has not been built yet. Run "npm run build" in its folder.')
@@ -12,7 +12,7 @@ if (!existsSync(cli)) {
 }
 
 // Worker threads and Electron's Node read this. Node's own choice is in the temporary folder, which others can write to.
-process.env.NODE_COMPILE_CACHE ??= join(cacheFolder, 'compiled')
+process.env.NODE_COMPILE_CACHE ??= path.join(cacheFolder, 'compiled')
 
 // SQLite's binding needs Node-API 10, which came with Node 22.14. Before that, Electron lends its own Node.
 if (Number(process.versions.napi) >= 10) {

@@ -2,9 +2,9 @@
 // would load every lazy part of these modules.
 const { existsSync, readFileSync } = process.getBuiltinModule('node:fs')
 const { homedir } = process.getBuiltinModule('node:os')
-const { join } = process.getBuiltinModule('node:path')
+const path = process.getBuiltinModule('node:path')
 
-const root = join(import.meta.dirname, '..')
+const root = path.join(import.meta.dirname, '..')
 
 const EXECUTABLE =
   { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[process.platform] ?? 'electron'
@@ -12,12 +12,13 @@ const EXECUTABLE =
 /** For machines that cannot reach the official download. See electron-from-conda.sh. */
 export const FALLBACK_VERSION = '41.1.0'
 
-export const pinnedVersion = () => JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).devDependencies.electron
+export const pinnedVersion = () =>
+  JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8')).devDependencies.electron
 
 /** Outside the package, which an upgrade replaces and which may belong to root. */
-export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'docket')
+export const cacheFolder = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'docket')
 
-export const cachedElectron = (version) => join(cacheFolder, `electron-${version}`)
+export const cachedElectron = (version) => path.join(cacheFolder, `electron-${version}`)
 
 /** Chromium refuses to start its sandbox as root. */
 export const windowFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
@@ -26,8 +27,8 @@ export function findElectron() {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
   const folders = override
     ? [override]
-    : [join(root, 'node_modules/electron/dist'), cachedElectron(pinnedVersion()), cachedElectron(FALLBACK_VERSION)]
-  return folders.map((folder) => join(folder, EXECUTABLE)).find(existsSync)
+    : [path.join(root, 'node_modules/electron/dist'), cachedElectron(pinnedVersion()), cachedElectron(FALLBACK_VERSION)]
+  return folders.map((folder) => path.join(folder, EXECUTABLE)).find(existsSync)
 }
 
 /** Fetches Electron if this is its first use. Without it nothing can go on, so a failure ends the process. */
