@@ -10,10 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { deleteSession } from '../../src/main/audit/removal.ts'
+import { findHistories } from '../../src/main/import/histories.ts'
 import { appendEvents } from '../../src/main/store/append.ts'
-import { deleteProjection } from '../../src/main/store/derived.ts'
-import { sessionKey } from '../../src/main/store/keys.ts'
 import { ensureSession } from '../../src/main/store/sessions.ts'
 import { newEvent } from '../../src/shared/events/index.ts'
 import { writeCorpus } from '../bench/corpus.ts'
@@ -116,9 +116,7 @@ describe('importing again', () => {
   test('a deleted session comes back only when it is asked for', async () => {
     const { db, folder, path, run } = oneLog(THREE)
     await run(folder)
-    const key = sessionKey(db, 'garden')
-    deleteProjection(db, key)
-    db.sqlite.exec(`DELETE FROM events; DELETE FROM sessions`)
+    deleteSession(db, 'garden')
     appendFileSync(path, '\n')
     for (const mode of ['watch', 'histories'] as const) expect((await run(folder, mode)).sessions).toEqual([])
     expect((await run(path)).sessions).toMatchObject([{ id: 'garden', sourceRecords: 4 }])
@@ -190,4 +188,17 @@ test('secrets reach neither the events nor what is kept for going on', async () 
   )
   expect((await run(path)).sessions).toMatchObject([{ sourceRecords: 5 }])
   expect(db.sqlite.serialize().includes(token)).toBe(false)
+})
+
+test('only logs with something to import count as waiting', async () => {
+  const home = scratch({ 'session-state/a/events.jsonl': THREE })
+  for (const name of ['COPILOT_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME']) vi.stubEnv(name, home)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { db, run } = importStore()
+  const counts = async () => (await findHistories(db)).map(({ files, waiting }) => [files, waiting])[0]
+  expect(await counts()).toEqual([1, 1])
+  await run(home)
+  writeFileSync(join(home, 'session-state/empty.jsonl'), '')
+  writeFileSync(join(home, 'session-state/new.jsonl'), copilotLog([], 'other'))
+  expect(await counts()).toEqual([3, 1])
 })

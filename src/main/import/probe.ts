@@ -4,12 +4,13 @@ import type { Fields } from '../../shared/json.ts'
 import { type Format, type Identity, shortHash, timeOf } from './formats/format.ts'
 import { FORMATS } from './formats/index.ts'
 import { text } from './messages.ts'
+import { CHUNK_BYTES } from './reading/bytes.ts'
 import { type Entry, entriesOf } from './reading/entries.ts'
 import { LINE_LIMIT, START } from './reading/lines.ts'
 
 /** A log says what it is well within this many lines. */
 const HEAD_LINES = 2000
-const HEAD_CHUNKS = (2 * LINE_LIMIT) / (128 * 1024)
+const HEAD_CHUNKS = (2 * LINE_LIMIT) / CHUNK_BYTES
 
 export interface Probe extends Omit<Identity, 'sessionId'> {
   format: Format

@@ -3,7 +3,6 @@ import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
 import {
   countSession,
   noTotals,
-  type History,
   type ImportedSession,
   type ImportMode,
   type ImportTotals,
@@ -21,7 +20,7 @@ import { Scan } from './scan.ts'
 import { noteMissing } from './source-changes.ts'
 
 /** Files that hold nothing to import, so that neither a watch nor the count of what is waiting looks at them again. */
-const passedOver = new Map<string, FileVersion>()
+export const passedOver = new Map<string, FileVersion>()
 
 const dueFiles = (log: Log, scan: Scan): LogFile[] =>
   log.files.filter(
@@ -46,6 +45,20 @@ function* noteDeletions(db: Connection, scan: Scan, logs: Log[]): Generator<Impo
   }
 }
 
+/** Plans an import of files that nobody named, leaving out the sessions that were deleted. */
+export async function planUnasked(
+  db: Connection,
+  scan: Scan,
+  known: Log[],
+  signal: Cancellation,
+): Promise<PlannedLog[]> {
+  return (await planImport(scan, known, passedOver, signal)).filter((log) => {
+    if (log.sessionId || !wasDeleted(db, log.source, log.sourceId)) return true
+    for (const { path } of log.files) passedOver.set(path, scan.files.get(path) ?? { size: 0, modifiedAt: 0 })
+    return false
+  })
+}
+
 /** One bad file never stops the rest. Only a store that cannot be written does. */
 export async function importPaths(
   db: Connection,
@@ -64,14 +77,11 @@ export async function importPaths(
     countSession(totals, session)
     onUpdate({ type: 'session', session })
   }
-  function isWanted(log: PlannedLog): boolean {
-    if (mode === 'named' || log.sessionId || !wasDeleted(db, log.source, log.sourceId)) return true
-    for (const { path } of log.files) passedOver.set(path, scan.files.get(path) ?? { size: 0, modifiedAt: 0 })
-    return false
-  }
 
   const known = listLogs(db)
-  const logs = (await planImport(scan, known, mode === 'named' ? new Map() : passedOver, signal)).filter(isWanted)
+  const logs = await (mode === 'named'
+    ? planImport(scan, known, new Map(), signal)
+    : planUnasked(db, scan, known, signal))
   const totalBytes = logs.reduce((sum, log) => sum + bytesDue(log, scan), 0)
   let doneBytes = 0
   function onStored(sessionId: string, bytes: number): void {
@@ -94,22 +104,4 @@ export async function importPaths(
   }
   if (!signal.aborted) for (const session of noteDeletions(db, scan, [...new Set([...known, ...logs])])) report(session)
   return { ...totals, cancelled: signal.aborted }
-}
-
-/** The agents whose logs are on this computer. No log is opened. */
-export function findHistories(db: Connection): History[] {
-  const read = new Map(listLogs(db).flatMap(({ files }) => files.map(({ path, version }) => [path, version] as const)))
-  return FORMATS.map((format) => {
-    const folders = format.folders()
-    const files = [...new Scan(folders, true, () => {}).files]
-    return {
-      source: format.source,
-      name: format.name,
-      folders: folders.filter((folder, index) => index === 0 || existsSync(folder)),
-      files: files.length,
-      bytes: files.reduce((sum, [, { size }]) => sum + size, 0),
-      waiting: files.filter(([path, version]) => !isSameVersion(read.get(path) ?? passedOver.get(path), version))
-        .length,
-    }
-  })
 }

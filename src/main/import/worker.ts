@@ -1,13 +1,12 @@
 import { workerData } from 'node:worker_threads'
-import type { Source } from '../../shared/events/index.ts'
 import type { History, ImportMode, ImportTotals, ImportUpdate } from '../../shared/import.ts'
 import type { Connection } from '../store/connection.ts'
 import { tuneForImport } from '../store/import/logs.ts'
 import { openDatabase } from '../store/open.ts'
 import type { Cancellation } from '../threads/protocol.ts'
 import { serve } from '../threads/serve.ts'
-import { FORMATS } from './formats/index.ts'
-import { findHistories, importPaths } from './run.ts'
+import { findHistories, historyFolders } from './histories.ts'
+import { importPaths } from './run.ts'
 
 let connection: Connection | undefined
 
@@ -20,9 +19,8 @@ const functions = {
     onUpdate: (update: ImportUpdate) => void,
     signal: Cancellation,
   ): Promise<ImportTotals> => importPaths(db(), paths, mode, onUpdate, signal),
-  findHistories: (): History[] => findHistories(db()),
-  historyFolders: (sources?: Source[]): string[] =>
-    FORMATS.filter(({ source }) => sources?.includes(source) ?? true).flatMap((format) => format.folders()),
+  findHistories: (): Promise<History[]> => findHistories(db()),
+  historyFolders,
 }
 
 export type ImportFunctions = typeof functions

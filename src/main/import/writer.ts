@@ -9,8 +9,8 @@ import { readHead } from '../store/log.ts'
 
 /** The first batch is small, so that the session can be read at once. */
 const FIRST_BATCH_EVENTS = 200
-const BATCH_EVENTS = 1000
-const BATCH_CHARACTERS = 2_000_000
+const BATCH_EVENTS = 600
+const BATCH_CHARACTERS = 1_000_000
 const IDS_IN_MEMORY = 100_000
 
 /** SQLite gives its lock to whoever asks at the right moment, so it stays free for this share of the time held. */

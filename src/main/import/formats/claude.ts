@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { asText, type Fields } from '../../../shared/json.ts'
 import { parseObject } from '../reading/salvage.ts'
 import { type ClaudeState, ClaudeTranslator } from './claude-translator.ts'
-import { agentHome, type Format, isUuid } from './format.ts'
+import { type Format, isUuid } from './format.ts'
 
 const stemOf = (path: string): string => path.replace(/\.jsonl(\.zst)?$/, '')
 
@@ -18,13 +18,12 @@ function notesBeside(path: string): Fields | undefined {
 export const claude: Format = {
   source: 'claude',
   name: 'Claude Code',
-  folders: () => [
-    join(agentHome('CLAUDE_CONFIG_DIR', '.claude'), 'projects'),
-    // Some versions kept them here.
-    ...(process.env.CLAUDE_CONFIG_DIR
-      ? []
-      : [join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'claude', 'projects')]),
-  ],
+  homeVariable: 'CLAUDE_CONFIG_DIR',
+  // Some versions kept them under .config.
+  folders: (home) =>
+    (home ? [home] : [join(homedir(), '.claude'), join(homedir(), '.config', 'claude')]).map((each) =>
+      join(each, 'projects'),
+    ),
   isRecord: ({ type, sessionId, leafUuid, snapshot, uuid, message }) =>
     typeof type === 'string' && Boolean(sessionId ?? leafUuid ?? snapshot ?? (uuid && message)),
   idOf: ({ uuid }) => uuid,

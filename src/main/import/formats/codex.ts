@@ -1,8 +1,9 @@
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { asFields, asText, type Fields, isFields } from '../../../shared/json.ts'
 import { parentThreadOf } from './codex-thread.ts'
 import { type CodexState, CodexTranslator } from './codex-translator.ts'
-import { agentHome, type Format, isUuid } from './format.ts'
+import { type Format, isUuid } from './format.ts'
 
 /** The first versions wrote a header and then bare items, with no envelope. */
 const isBareHeader = (fields: Fields): boolean =>
@@ -20,7 +21,8 @@ const isBareItem = ({ type, role, content, summary, call_id: callId, record_type
 export const codex: Format = {
   source: 'codex',
   name: 'Codex',
-  folders: () => ['sessions', 'archived_sessions'].map((name) => join(agentHome('CODEX_HOME', '.codex'), name)),
+  homeVariable: 'CODEX_HOME',
+  folders: (home = join(homedir(), '.codex')) => ['sessions', 'archived_sessions'].map((name) => join(home, name)),
   isRecord: (fields) =>
     (typeof fields.type === 'string' && isFields(fields.payload)) || isBareHeader(fields) || isBareItem(fields),
   idOf: () => undefined,

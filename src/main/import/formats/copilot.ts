@@ -1,12 +1,14 @@
+import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { asFields, asText, isFields } from '../../../shared/json.ts'
 import { contextOf, CopilotLogTranslator, type SavedCopilotLog } from './copilot-translator.ts'
-import { agentHome, type Format, isUuid } from './format.ts'
+import { type Format, isUuid } from './format.ts'
 
 export const copilot: Format = {
   source: 'copilot',
   name: 'Copilot CLI',
-  folders: () => [join(agentHome('COPILOT_HOME', '.copilot'), 'session-state')],
+  homeVariable: 'COPILOT_HOME',
+  folders: (home = join(homedir(), '.copilot')) => [join(home, 'session-state')],
   isRecord: ({ type, data, id, timestamp }) =>
     typeof type === 'string' && /^\w+\.\w|^abort$/.test(type) && isFields(data) && (id ?? timestamp) !== undefined,
   idOf: ({ id }) => id,

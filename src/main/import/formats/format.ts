@@ -1,6 +1,4 @@
 import { hash } from 'node:crypto'
-import { homedir } from 'node:os'
-import { join } from 'node:path'
 import type { DocketEvent, SessionContext, Source } from '../../../shared/events/index.ts'
 import { asList, asFields, asNumber, asText, type Fields } from '../../../shared/json.ts'
 
@@ -38,8 +36,10 @@ export type Recall = (callId: string) => DocketEvent<'tool.called'> | undefined
 export interface Format {
   source: Source
   name: string
-  /** Where the agent keeps its logs on this computer. */
-  folders(): string[]
+  /** The environment variable that moves the agent's own folder. */
+  homeVariable: string
+  /** Where the agent keeps its logs, given that variable's value. */
+  folders(home: string | undefined): string[]
   /** Whether this is a whole record of the format, and not a piece of one. */
   isRecord(fields: Fields): boolean
   idOf(fields: Fields): unknown
@@ -49,8 +49,6 @@ export interface Format {
   subagentFolder?(path: string): string
   translator(recall: Recall, saved: unknown, sessionId: string): LogTranslator
 }
-
-export const agentHome = (variable: string, folder: string): string => process.env[variable] || join(homedir(), folder)
 
 export const shortHash = (text: string): string => hash('sha256', text).slice(0, 32)
 

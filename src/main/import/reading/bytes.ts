@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs'
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 
-const CHUNK_BYTES = 128 * 1024
+export const CHUNK_BYTES = 128 * 1024
 const MARK_BYTES = 4096
 
 /** Codex compresses its older logs. */
@@ -13,8 +13,8 @@ export const isCompressed = (path: string): boolean => path.endsWith('.zst')
 function readAt(path: string, offset: number, length: number): Buffer {
   const file = openSync(path, 'r')
   try {
-    const buffer = Buffer.allocUnsafe(length)
-    return buffer.subarray(0, readSync(file, buffer, 0, length, offset))
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(file).size - offset)))
+    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, offset))
   } finally {
     closeSync(file)
   }

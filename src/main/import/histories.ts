@@ -1,0 +1,48 @@
+// The folders in which the agents keep their own logs.
+import { existsSync } from 'node:fs'
+import type { Source } from '../../shared/events/index.ts'
+import type { History } from '../../shared/import.ts'
+import { agentEnvironment } from '../secrets/environment.ts'
+import type { Connection } from '../store/connection.ts'
+import { listLogs } from '../store/import/logs.ts'
+import { FORMATS } from './formats/index.ts'
+import { isSameVersion } from './log.ts'
+import { passedOver, planUnasked } from './run.ts'
+import { Scan } from './scan.ts'
+
+const WORTH_A_LOOK = 2000
+
+export async function historyFolders(sources?: Source[]): Promise<string[]> {
+  // This has what the user's shell profile sets, which an app opened from the desktop does not.
+  const environment = await agentEnvironment(FORMATS.map(({ homeVariable }) => homeVariable))
+  return FORMATS.filter(({ source }) => sources?.includes(source) ?? true).flatMap((format) =>
+    format.folders(environment[format.homeVariable] || undefined),
+  )
+}
+
+/** What each agent has on this computer. Until some of it is imported, no log is opened. */
+export function findHistories(db: Connection): Promise<History[]> {
+  const known = listLogs(db)
+  const read = new Map(known.flatMap(({ files }) => files.map(({ path, version }) => [path, version] as const)))
+  return Promise.all(
+    FORMATS.map(async ({ source, name }) => {
+      const folders = await historyFolders([source])
+      // What cannot be read is told by the import.
+      const scan = new Scan(folders, true, () => {})
+      const files = [...scan.files]
+      const waiting = (): number =>
+        files.filter(([path, version]) => !isSameVersion(read.get(path) ?? passedOver.get(path), version)).length
+      // What an import left may be only empty logs and deleted sessions, which are not waiting for anything.
+      if (waiting() < Math.min(files.length, WORTH_A_LOOK))
+        await planUnasked(db, scan, known, new AbortController().signal)
+      return {
+        source,
+        name,
+        folders: folders.filter((folder, index) => index === 0 || existsSync(folder)),
+        files: files.length,
+        bytes: files.reduce((sum, [, { size }]) => sum + size, 0),
+        waiting: waiting(),
+      }
+    }),
+  )
+}
