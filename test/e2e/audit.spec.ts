@@ -8,11 +8,12 @@ import {
   deny,
   expect,
   nativeDialog,
+  nativeWindows,
   pressButton,
-  saveAs,
   seed,
   startTask,
   test,
+  xdotool,
 } from '../support/window.ts'
 
 const SAMPLE = resolve('test/fixtures/audit/sample.docket.jsonl')
@@ -20,6 +21,14 @@ const SAMPLE = resolve('test/fixtures/audit/sample.docket.jsonl')
 async function choose(page, item: string) {
   await page.getByRole('button', { name: 'Reports and record' }).click()
   await page.getByRole('menuitem', { name: item }).click()
+}
+
+/** GTK's dialog takes no Return here, and no key at all while it completes the name. */
+async function saveTo(path: string) {
+  await nativeDialog('^Export')
+  await xdotool('key', 'ctrl+a', 'type', '--delay', '5', path)
+  await expect.poll(() => xdotool('key', 'alt+s').then(() => nativeWindows('^Export'))).toEqual([])
+  await expect.poll(() => existsSync(path)).toBe(true)
 }
 
 async function drop(page, path: string) {
@@ -68,8 +77,7 @@ test('review a real run, export it with an event withheld, erase a secret, and d
   await page.reload()
   await page.getByRole('button', { name: 'Export' }).click()
   const file = join(out, 'run.docket.jsonl')
-  await saveAs('^Export', file)
-  await expect.poll(() => existsSync(file)).toBe(true)
+  await saveTo(file)
   expect(verifyFile(file, { receipt })).toMatchObject({ ok: true, withheld: [2] })
 
   await choose(page, 'Erase a secret…')
@@ -133,8 +141,7 @@ test('the ledger filters across sessions, exports, and leads to the call', async
 
   await page.getByRole('button', { name: 'Export CSV' }).click()
   const file = join(folder(), 'ledger.csv')
-  await saveAs('^Export', file)
-  await expect.poll(() => existsSync(file)).toBe(true)
+  await saveTo(file)
   expect(readFileSync(file, 'utf8').match(/src\/[^,]*,allowed,user/g)).toHaveLength(2)
 
   await page.getByRole('button', { name: /module-2\/file-2\.ts.*Allowed by you/ }).click()

@@ -2,14 +2,15 @@
 import { setImmediate } from 'node:timers/promises'
 import type { DocketEvent } from '../../shared/events/index.ts'
 import { analyseCall } from '../permissions/findings.ts'
-import { type DueCall, listSessionsBehind, readLedgerBatch, writeLedgerBatch } from '../store/audit/ledger-write.ts'
+import { type DueCall, listSessionsBehind, readLedgerBatch } from '../store/audit/ledger-due.ts'
+import { writeLedgerBatch } from '../store/audit/ledger-write.ts'
 import { readReceived } from '../store/audit/seals.ts'
 import type { Connection } from '../store/connection.ts'
 import { eventKey } from '../store/keys.ts'
 import { eventAt } from '../store/log.ts'
 import { readLaunch, readSession } from '../store/sessions.ts'
 import type { Tick } from './progress.ts'
-import { type CallReview, reviewCall } from './review.ts'
+import { type CallReview, changesByCommands, reviewCall } from './review.ts'
 
 /** Adds one batch of a session's calls. False once the ledger has caught up with it. */
 async function advance(db: Connection, sessionId: string): Promise<boolean> {
@@ -30,7 +31,8 @@ async function advance(db: Connection, sessionId: string): Promise<boolean> {
     reviewed.push({ call, before, ...reviewCall(call, await analyseCall(called.data, summary.folder), diff, summary) })
   }
   const project = readLaunch(db, sessionId)?.project ?? summary.folder ?? ''
-  writeLedgerBatch(db, batch, reviewed, { project, own: !readReceived(db, batch.session) })
+  const commandChanges = batch.runs.map(({ files, calls }) => changesByCommands(files, calls, summary.folder))
+  writeLedgerBatch(db, batch, reviewed, commandChanges, { project, own: !readReceived(db, batch.session) })
   return batch.revision === 0
 }
 

@@ -18,10 +18,10 @@ export const text = defineMessages({
     cannotWrite: (path: string, cause: string) => `${path} could not be written (${cause}). Choose another place.`,
     confirmErase: (seqs: number[]) => `Erase ${plural(seqs.length, 'event')} (${seqList(seqs)}) for good?`,
     eraseDetail:
-      'Their content leaves the store and the search index, and a signed note takes its place. The runtime’s own log of this session is deleted too, so the agent can continue only from a summary. Earlier exports and backups are not changed.',
+      'Their content leaves the store and the search index, and a signed note takes its place. The runtime’s own log of this session is deleted too, so the agent can continue only from a summary. Earlier exports, backups, and the snapshots of your project’s files are not changed.',
     confirmDelete: (title: string) => `Delete “${title}” for good?`,
     deleteDetail:
-      'Its events, its search entries and the runtime’s own log of it are removed. A note of the deletion stays, with the last receipt. Your project’s files are not touched.',
+      'Its events, its search entries and the runtime’s own log of it are removed. A note of the deletion stays, with the last receipt. Your project’s files, their snapshots and any worktree stay.',
   },
   zh: {
     inUse: '此会话正在某个 Docket 窗口或命令中使用。请在那里停止它，或等待其结束。',
@@ -37,9 +37,9 @@ export const text = defineMessages({
     cannotWrite: (path, cause) => `无法写入 ${path}（${cause}）。请选择其他位置。`,
     confirmErase: (seqs) => `永久抹除 ${seqs.length} 个事件（${seqList(seqs)}）？`,
     eraseDetail:
-      '其内容将从存储和搜索索引中移除，并留下一条已签名的说明。运行时自己的会话日志也会被删除，智能体只能根据摘要继续。此前的导出和备份不受影响。',
+      '其内容将从存储和搜索索引中移除，并留下一条已签名的说明。运行时自己的会话日志也会被删除，智能体只能根据摘要继续。此前的导出、备份以及项目文件的快照不受影响。',
     confirmDelete: (title) => `永久删除“${title}”？`,
     deleteDetail:
-      '其事件、搜索条目和运行时自己的日志都将被移除，只留下一条带有最后回执的删除记录。项目中的文件不受影响。',
+      '其事件、搜索条目和运行时自己的日志都将被移除，只留下一条带有最后回执的删除记录。项目中的文件、其快照和工作树都会保留。',
   },
 })

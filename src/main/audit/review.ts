@@ -1,5 +1,6 @@
 // What one call adds to an audit. The ledger's tables and the reports are both made from this.
 import { type Mark, MARKS, type TallyKind } from '../../shared/audit/review.ts'
+import type { EventType, FileChange } from '../../shared/events/index.ts'
 import type { FindingKind } from '../../shared/findings.ts'
 import { countChangedLines } from '../../shared/projection/calls.ts'
 import { isImported } from '../../shared/projection/summary.ts'
@@ -76,4 +77,26 @@ export function reviewCall(call: Call, analysis: Analysis, diff: string | undefi
   if (call.kind === 'shell' && hasRun(call)) entries.push({ kind: 'command', name: call.target, ...NO_LINES })
   for (const name of new Set(analysis.hosts)) entries.push({ kind: 'host', name, ...NO_LINES })
   return { marks: marksOf(call, analysis.findings, place), entries, paths }
+}
+
+/** A measurement of the folder covers the calls since the last event of these types. */
+export const RUN_BOUNDS: EventType[] = ['changes.measured', 'run.ended']
+
+export interface CommandChanges {
+  /** The calls of the run that could have made them, in order. */
+  suspects: Call[]
+  entries: TallyEntry[]
+}
+
+/** The files that changed in a run though no edit names them. Which of its commands changed them is not known. */
+export function changesByCommands(files: FileChange[], calls: Call[], folder: string | null): CommandChanges {
+  const suspects = calls.filter(
+    (call) => (call.kind === 'shell' || call.kind === 'mcp') && hasRun(call) && call.rule !== 'read-only-command',
+  )
+  const edits = calls.filter(({ kind, outcome }) => kind === 'write' && outcome === 'succeeded')
+  const edited = new Set(edits.flatMap(({ paths }) => paths.map((path) => relativeTo(folder, path))))
+  const entries = files
+    .filter(({ path }) => suspects.length > 0 && !edited.has(path))
+    .map(({ path, linesAdded, linesRemoved }): TallyEntry => ({ kind: 'file', name: path, linesAdded, linesRemoved }))
+  return { suspects: entries.length > 0 ? suspects : [], entries }
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { isFromAuditFile } from '../../shared/audit/record.ts'
-import { type Mark, MARKS, type Overview, type TallyKind } from '../../shared/audit/review.ts'
+import { isByCommand, type Mark, MARKS, type Overview, type TallyKind } from '../../shared/audit/review.ts'
 import { describeDecision, words } from '../../shared/audit/words.ts'
 import type { Call, SessionEntry } from '../../shared/views.ts'
 import { nameOfAgent } from '../agents/agents.ts'
@@ -42,9 +42,17 @@ function Rows({ total, renderSlice }: { total: number; renderSlice: (slice: Slic
   )
 }
 
-function CallRow({ session, call, children }: { session: SessionEntry; call: Call; children: ReactNode }): ReactNode {
+interface CallRowProps {
+  session: SessionEntry
+  call: Call
+  /** In place of the call's decision. */
+  note?: string
+  children: ReactNode
+}
+
+function CallRow({ session, call, note, children }: CallRowProps): ReactNode {
   // Whoever decided in someone else's file was not "you".
-  const decision = isFromAuditFile(session) ? describeDecision(call) : describeOwnDecision(call).text
+  const decision = note ?? (isFromAuditFile(session) ? describeDecision(call) : describeOwnDecision(call).text)
   return (
     <button type="button" className={ROW} onClick={() => showCall(session.id, call)}>
       {children}
@@ -99,10 +107,15 @@ function TallySlice({ session, ...request }: Slice & { session: SessionEntry; ki
   const { data, error } = useApi('review.tallies', { sessionId: session.id, ...request })
   if (error) return <ErrorBanner error={error} />
   return data?.map(({ name, calls, linesAdded, linesRemoved, last }) => (
-    <CallRow key={name} session={session} call={last}>
+    <CallRow
+      key={name}
+      session={session}
+      call={last}
+      note={isByCommand(request.kind, last) ? words.byCommand : undefined}
+    >
       <Target>{name}</Target>
       {calls > 1 && <span className="shrink-0 text-xs text-muted tabular-nums">×{formatCount(calls)}</span>}
-      {calls === 1 && last.outcome === 'failed' && (
+      {request.kind === 'command' && calls === 1 && last.outcome === 'failed' && (
         <span className="shrink-0 text-xs text-bad">{toolMessages.outcomes.failed}</span>
       )}
       {linesAdded + linesRemoved > 0 && (
@@ -128,7 +141,7 @@ export function Tallies({
   kind: TallyKind
   overview: Overview
 }): ReactNode {
-  const caveat = kind === 'file' && tallies.command > 0 && (
+  const caveat = kind === 'file' && tallies.command > 0 && !session.eventCounts['changes.measured'] && (
     <p className="truncate text-xs text-muted">{messages.shellChanges}</p>
   )
   return (

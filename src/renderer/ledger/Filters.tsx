@@ -86,6 +86,7 @@ export function Filters({ choices, isFiltered }: { choices?: LedgerChoices; isFi
           {messages.clear}
         </Button>
       </div>
+      {(choice.file || choice.changed) && <p className="text-xs text-muted">{messages.commandsToo}</p>}
     </search>
   )
 }

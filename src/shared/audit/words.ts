@@ -49,6 +49,7 @@ export const words = defineMessages({
     output: 'Output',
     unknown: 'unknown',
     filesChanged: 'files changed',
+    byCommand: 'While commands ran',
     tally: { file: 'Files changed', command: 'Commands run', host: 'Hosts named' },
     mark: {
       'no-decision': 'No decision',
@@ -111,6 +112,7 @@ export const words = defineMessages({
     output: '输出',
     unknown: '未知',
     filesChanged: '改动的文件',
+    byCommand: '命令运行期间改动',
     tally: { file: '改动的文件', command: '运行的命令', host: '提到的主机' },
     mark: {
       'no-decision': '没有决定',

@@ -25,6 +25,17 @@ const busyRun = () => [
   ...called('bash', { command: 'rm -rf build' }, { denied: true }),
   ...called('bash', { command: 'make' }).slice(0, 2),
   ...called('bash', { command: 'ls' }).toSpliced(1, 1),
+  newEvent('changes.measured', {
+    before: 'a',
+    after: 'b',
+    count: 2,
+    files: ['src/auth/login.ts', 'made.txt'].map((path) => ({
+      path,
+      change: 'modified',
+      linesAdded: 7,
+      linesRemoved: 0,
+    })),
+  }),
   ended(),
 ]
 
@@ -37,7 +48,7 @@ test('the overview names what is worth a look, the gravest first, and only what 
     progress: 1,
     marked: 6,
     marks: { denied: 3 },
-    tallies: { file: 1, command: 3, host: 1 },
+    tallies: { file: 2, command: 3, host: 1 },
   })
   expect(readMarkedCalls(db, all(id)).map(({ call, marks }) => [call.target, ...marks])).toEqual([
     ['ls', 'no-decision'],
@@ -49,13 +60,17 @@ test('the overview names what is worth a look, the gravest first, and only what 
   ])
   expect(readTallies(db, { ...all(id), kind: 'file' })).toMatchObject([
     { name: 'src/auth/login.ts', calls: 2, linesAdded: 4, linesRemoved: 2 },
+    { name: 'made.txt', calls: 1, linesAdded: 7 },
   ])
+  const suspects = readLedger(db, { filter: { file: 'made.txt', changed: true }, limit: 9 })
+  expect(suspects.map(({ call }) => call.target)).toEqual(['ls', 'make', 'curl https://example.com/x'])
 })
 
 test('however the updates fall between the events, the ledger ends as the report does', async () => {
   const { db, record } = installation()
+  let sessions = 0
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.boolean(), { minLength: 25, maxLength: 25 }), async (updates) => {
+    fc.asyncProperty(fc.array(fc.boolean(), { minLength: 26, maxLength: 26 }), async (updates) => {
       const id = crypto.randomUUID()
       for (const [index, event] of busyRun().entries()) {
         record([event], id)
@@ -65,6 +80,7 @@ test('however the updates fall between the events, the ledger ends as the report
       const report = await buildReport(db, id, { format: 'html' }, untracked)
       expect(readMarkedCalls(db, all(id))).toEqual(report.marked)
       expect(readOverview(db, id).marked).toBe(report.marked.length)
+      expect(readLedgerTotals(db, { changed: true }).calls).toBe(5 * ++sessions)
       for (const kind of TALLY_KINDS) expect(readTallies(db, { ...all(id), kind })).toEqual(report.tallies[kind])
     }),
     { numRuns: 15 },

@@ -6,6 +6,8 @@ import { MODES, RULE_EFFECTS, RULE_SCOPES } from '../../../shared/permissions.ts
 const text = z.string()
 const id = text.min(1).max(500)
 const amount = z.number().min(0).max(Number.MAX_SAFE_INTEGER)
+const texts = z.array(text)
+const gitId = text.regex(/^[0-9a-f]{40,64}$/)
 const seqs = z.array(amount)
 const fields = z.record(text, z.unknown())
 
@@ -36,6 +38,7 @@ const context = shape(
     mode: z.enum(MODES),
     rules: z.array(rule),
     sandbox: shape({ enabled: z.boolean() }, { reason: code }),
+    integrations: shape({}, { mcpServers: texts }),
     instructionFiles: z.array(shape({ path: text, sha256: text })),
   },
 )
@@ -49,6 +52,33 @@ const decision = shape(
   },
   { rule: code, reason, feedback: text, via: z.enum(['dialog', 'terminal', 'window', 'script']), shownSha256: text },
 )
+
+const formValue = z.union([text, z.number(), z.boolean(), texts])
+
+const formField = shape(
+  {
+    name: text,
+    type: z.enum(['text', 'number', 'integer', 'boolean', 'choice', 'choices']),
+    title: text,
+    required: z.boolean(),
+  },
+  { description: text, options: z.array(shape({ value: text, label: text })), initial: formValue },
+)
+
+const question = z.union([
+  shape({ kind: z.literal('question'), text, choices: texts, allowFreeform: z.boolean() }),
+  shape({ kind: z.literal('form'), text, fields: z.array(formField) }, { server: text, url: text }),
+  shape({ kind: z.literal('plan'), text }),
+  shape({ kind: z.literal('budget'), tokens: amount, workedMs: amount }),
+])
+
+const lines = z.int().min(0).max(1e9)
+const fileChange = shape({
+  path: text,
+  change: z.enum(['added', 'modified', 'deleted']),
+  linesAdded: lines,
+  linesRemoved: lines,
+})
 
 /** A type that is not listed is shown as raw data. */
 const SHAPES: Partial<Record<EventType, z.ZodType>> = {
@@ -84,6 +114,7 @@ const SHAPES: Partial<Record<EventType, z.ZodType>> = {
       cacheWriteTokens: amount,
       cost: amount,
       durationMs: amount,
+      context: shape({ used: amount, limit: amount }),
     },
   ),
   'tool.called': shape(
@@ -98,6 +129,19 @@ const SHAPES: Partial<Record<EventType, z.ZodType>> = {
   'permission.granted': decision,
   'permission.denied': decision,
   'permission.bypassed': shape({ callId: id }),
+  'question.asked': shape({ questionId: id, question }),
+  'question.answered': shape(
+    { questionId: id, by: z.enum(['user', 'unattended', 'system']), accepted: z.boolean() },
+    { text, values: z.record(text, formValue) },
+  ),
+  'context.compacted': shape({}, { tokensRemoved: amount, summary: text }),
+  'changes.baseline': shape({ snapshot: gitId }),
+  'changes.measured': shape({ before: gitId, after: gitId, count: amount, files: z.array(fileChange).max(500) }),
+  'changes.reverted': shape({ before: gitId, after: gitId, paths: texts }),
+  'changes.committed': shape({ commit: gitId, paths: texts, receipt: text }),
+  'session.rewound': shape({ toSeq: amount }),
+  'session.forked': shape({ fromSessionId: id, seq: amount, title: text }, { summarised: z.boolean() }),
+  'worktree.removed': shape({ path: text, branch: text, discarded: amount }),
   'record.sealed': shape({}, { afterCrash: z.boolean() }),
   'record.erased': shape({ seqs }, { reason: text, osUser: text }),
   'import.damaged_line': shape({ file: text, line: amount, reason: code, text }, { clipped: z.boolean() }),

@@ -16,7 +16,10 @@ const OUTPUT_LIMIT = 3000
 const TARGET_SHOWN = 400
 
 export const badges = (marks: Mark[]): Markup[] =>
-  marks.map((mark) => markup`<span class="mark${GRAVE_MARKS.includes(mark) && ' grave'}">${words.mark[mark]}</span>`)
+  // The decision beside them says "denied" already.
+  marks
+    .filter((mark) => mark !== 'denied')
+    .map((mark) => markup`<span class="mark${GRAVE_MARKS.includes(mark) && ' grave'}">${words.mark[mark]}</span>`)
 
 export const shortTarget = (target: string): string => revealHidden(clip(target, TARGET_SHOWN))
 
@@ -51,8 +54,8 @@ function callStep(
     call.by === 'user' && call.waitedMs && text.waited((call.waitedMs / 1000).toFixed(1)),
   ]
   const showsArguments = call.kind === 'mcp' || call.kind === 'tool' || (call.kind === 'write' && !result?.diff)
-  return markup`<details><summary><span class="tool">${call.toolName}</span><code>${shortTarget(target)}</code>
-<span class="by">${badges(marks.filter((mark) => mark !== 'denied'))}${decision(call)} · <span class="${call.outcome === 'failed' && 'failed'}">${outcomeOf(call)}</span></span></summary>
+  return markup`<details><summary><span class="tool">${call.agentId && `${call.agentName} › `}${call.toolName}</span><code>${shortTarget(target)}</code>
+<span class="by">${badges(marks)}${decision(call)}${call.rule && ` (${clip(describeRule(call.rule), 60)})`} · <span class="${call.outcome === 'failed' && 'failed'}">${outcomeOf(call)}</span></span></summary>
 <div class="by">${notes.filter(Boolean).join(' · ')}</div>${[
     target.length > TARGET_SHOWN && markup`<pre>${revealHidden(target)}</pre>`,
     showsArguments && markup`<pre>${excerpt(JSON.stringify(data.arguments, null, 2) ?? '')}</pre>`,

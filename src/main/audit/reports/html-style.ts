@@ -21,19 +21,19 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .15rem 1.25rem;
 .totals b { display: block; color: var(--ink); font-size: 1.5rem; line-height: 1.3 }
 table { width: 100%; border-collapse: collapse; font-size: .92em }
 th, td { padding: .4rem .75rem .4rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline; font-weight: 400 }
-.end { width: 1%; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
-.mark { display: inline-block; margin-right: .4rem; padding: 0 .5rem; border-radius: 1rem; background: var(--warn-soft); color: var(--warn); font-size: .8em; white-space: nowrap }
+.end { width: 1%; min-width: 4.5rem; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
+.mark { display: inline-block; margin-right: .4rem; padding: 0 .5rem; border-radius: 1rem; background: var(--warn-soft); color: var(--warn); font-size: .75rem; white-space: nowrap }
 .mark.grave { background: var(--bad-soft); color: var(--bad) }
 .step { margin: .45rem 0; content-visibility: auto; contain-intrinsic-size: auto 3rem }
 .step:target { box-shadow: inset 3px 0 var(--accent) }
 .nested { margin-left: 1.5rem }
-.by { color: var(--muted); font-size: .8em }
+.by { color: var(--muted); font-size: .78rem }
 .prompt { margin-top: 1.5rem; padding: .6rem .9rem; border-radius: 8px; background: var(--panel) }
 .prompt p { margin: 0; white-space: pre-wrap }
-.reply { margin-block: .9rem } .reply :is(p, ul, ol) { margin: .3rem 0 } .reply :is(h1, h2, h3) { margin: .8rem 0 .3rem; font-size: 1em }
+.reply { margin-block: .5rem } .reply :is(p, ul, ol) { margin: .3rem 0 } .reply :is(h1, h2, h3) { margin: .8rem 0 .3rem; font-size: 1em }
 details { padding: .4rem .8rem; border: 1px solid var(--line); border-radius: 8px; font-size: .92em }
 summary { display: flex; gap: .2rem .7rem; align-items: baseline; cursor: pointer } summary > code { flex: 1 }
-summary .by { text-align: right; flex: 0 1 auto; max-width: 40% } summary .tool { flex: none; color: var(--muted) }
+summary .by { text-align: right; flex: 0 1 auto; max-width: 50% } summary .tool { flex: none; color: var(--muted) }
 summary::before { content: "▸"; color: var(--muted) } [open] > summary::before { content: "▾" }
 footer { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid var(--line); color: var(--muted); font-size: .9em }
 @page { margin: 16mm }

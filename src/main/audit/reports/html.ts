@@ -1,5 +1,5 @@
 // One page with no script and nothing to fetch.
-import { type Tally, TALLY_KINDS, type TallyKind } from '../../../shared/audit/review.ts'
+import { isByCommand, type Tally, TALLY_KINDS, type TallyKind } from '../../../shared/audit/review.ts'
 import { count, describeRecord, words } from '../../../shared/audit/words.ts'
 import { locale } from '../../../shared/i18n.ts'
 import { type Call, DECISION_CLASSES, MAIN_AGENT } from '../../../shared/views.ts'
@@ -21,15 +21,15 @@ function section<Row>(title: string, rows: Row[], toRow: (row: Row) => Markup, h
   )
 }
 
-const ending = (call: Call): Markup =>
-  markup`<td class="end">${decision(call)}</td><td class="end"><a href="#e${call.seq}">#${call.seq}</a></td>`
+const ending = (call: Call, verdict: Markup | string = decision(call)): Markup =>
+  markup`<td class="end">${verdict}</td><td class="end"><a href="#e${call.seq}">#${call.seq}</a></td>`
 
 function tallyRow(kind: TallyKind, { name, calls, linesAdded, linesRemoved, last }: Tally): Markup {
   const amount =
     kind === 'file' && linesAdded + linesRemoved > 0
       ? markup`<ins>+${linesAdded}</ins> <del>−${linesRemoved}</del>`
       : calls > 1 && text.times(calls)
-  return markup`<tr><td><code>${shortTarget(name)}</code></td><td class="end muted">${amount}</td>${ending(last)}</tr>\n`
+  return markup`<tr><td><code>${shortTarget(name)}</code></td><td class="end muted">${amount}</td>${ending(last, isByCommand(kind, last) ? words.byCommand : undefined)}</tr>\n`
 }
 
 function totals({ summary, tallies }: Report): Markup {

@@ -1,6 +1,6 @@
 // For a pull request, where a text from a model or a log must not pass for the report's own, load an image or mention anyone.
 import MarkdownIt from 'markdown-it'
-import type { MarkedCall } from '../../../shared/audit/review.ts'
+import { isByCommand, type MarkedCall } from '../../../shared/audit/review.ts'
 import { count, describeDecision, describeRecord, words } from '../../../shared/audit/words.ts'
 import { oneLine, revealHidden } from '../../../shared/text.ts'
 import { DECISION_CLASSES } from '../../../shared/views.ts'
@@ -116,7 +116,7 @@ function* blocks(report: Report): Generator<string> {
     const rows = tallies.file.map((file) => [
       code(file.name),
       `+${file.linesAdded} −${file.linesRemoved}`,
-      describeDecision(file.last),
+      isByCommand('file', file.last) ? words.byCommand : describeDecision(file.last),
     ])
     yield `## ${words.tally.file}\n\n${table([words.tally.file, '±', text.decision], rows)}`
   }

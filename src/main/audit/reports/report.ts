@@ -11,7 +11,14 @@ import { sessionKey } from '../../store/keys.ts'
 import { countEvents } from '../../store/sessions.ts'
 import { half, type Tick } from '../progress.ts'
 import { EventScreen } from '../received/screen.ts'
-import { type Analysis, reviewCall, type TallyEntry } from '../review.ts'
+import {
+  type Analysis,
+  changesByCommands,
+  type CommandChanges,
+  reviewCall,
+  RUN_BOUNDS,
+  type TallyEntry,
+} from '../review.ts'
 import { checkedRecords, requireIntact } from '../verify/stored.ts'
 import { withholder } from '../withholding.ts'
 
@@ -70,10 +77,10 @@ function* verifiedEvents(
 }
 
 function addTo(tally: Map<string, Tally>, { name, linesAdded, linesRemoved }: TallyEntry, last: Call): void {
-  const sum = tally.get(name) ?? { calls: 0, linesAdded: 0, linesRemoved: 0 }
+  const sum = tally.get(name) ?? { calls: 0, linesAdded: 0, linesRemoved: 0, last }
   tally.set(name, {
     name,
-    last,
+    last: sum.last.seq > last.seq ? sum.last : last,
     calls: sum.calls + 1,
     linesAdded: sum.linesAdded + linesAdded,
     linesRemoved: sum.linesRemoved + linesRemoved,
@@ -93,6 +100,8 @@ export async function buildReport(
   const { summary } = projection
   const analyses = new Map<string, Analysis>()
   const diffs = new Map<string, string>()
+  const commandChanges: CommandChanges[] = []
+  let runCallIds: string[] = []
   let context: SessionContext | undefined
   const events = verifiedEvents(source, half(tick, 0))
   let next = events.next()
@@ -102,6 +111,12 @@ export async function buildReport(
     if (event.type === 'session.started') context ??= event.data
     if (event.type === 'tool.called') analyses.set(event.data.callId, await analyseCall(event.data, summary.folder))
     if (event.type === 'tool.result' && event.data.diff) diffs.set(event.data.callId, event.data.diff)
+    if (event.type === 'tool.called') runCallIds.push(event.data.callId)
+    if (event.type === 'changes.measured') {
+      const runCalls = runCallIds.flatMap((callId) => projection.calls.get(callId) ?? [])
+      commandChanges.push(changesByCommands(event.data.files, runCalls, summary.folder))
+    }
+    if (RUN_BOUNDS.includes(event.type)) runCallIds = []
   }
   const record = next.value
   summary.id = record.sessionId ?? sessionId
@@ -113,6 +128,8 @@ export async function buildReport(
     calls.set(callId, { call, marks })
     for (const entry of entries) addTo(tallies[entry.kind], entry, call)
   }
+  for (const { suspects, entries } of commandChanges)
+    for (const entry of entries) addTo(tallies.file, entry, suspects.at(-1) as Call)
   return {
     record,
     summary,

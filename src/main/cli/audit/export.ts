@@ -4,7 +4,7 @@ import { DocketError } from '../../../shared/errors.ts'
 import { type Language, setLanguage } from '../../../shared/i18n.ts'
 import { exportToFile, onAuditThread } from '../../audit/work.ts'
 import { printJson, warn } from '../output.ts'
-import { deliver, watched, withStore } from './terminal.ts'
+import { deliver, watched, withStore } from './running.ts'
 
 export interface ExportFlags extends ExportOptions {
   out?: string

@@ -4,7 +4,7 @@ import { oneLine } from '../../../shared/text.ts'
 import { onAuditThread } from '../../audit/work.ts'
 import { inert, jsonLine, printAll, styled, warn } from '../output.ts'
 import { callJson, callLine } from '../records.ts'
-import { deliver, watched, withStore } from './terminal.ts'
+import { deliver, watched, withStore } from './running.ts'
 
 export interface LedgerFlags extends Omit<LedgerFilter, 'mark'> {
   finding?: Mark

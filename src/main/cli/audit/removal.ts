@@ -5,7 +5,7 @@ import { DocketError } from '../../../shared/errors.ts'
 import { text } from '../../audit/messages.ts'
 import { eraseForGood, onAuditThread } from '../../audit/work.ts'
 import { inert, jsonLine, print, printAll, warn } from '../output.ts'
-import { requireConsent, withStore } from './terminal.ts'
+import { requireConsent, withStore } from './running.ts'
 
 export interface EraseFlags {
   containing?: string

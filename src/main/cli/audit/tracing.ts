@@ -3,7 +3,7 @@ import { DocketError, messageOf } from '../../../shared/errors.ts'
 import { readTracing, sendTraces, setTracing, tracingStatus } from '../../audit/tracing/settings.ts'
 import { dataFolder } from '../../paths.ts'
 import { inert, print, printJson, warn } from '../output.ts'
-import { withStore } from './terminal.ts'
+import { withStore } from './running.ts'
 
 export const status = ({ json }: { json?: boolean }): Promise<void> =>
   withStore(async (store) => {

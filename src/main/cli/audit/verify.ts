@@ -21,7 +21,7 @@ async function check(target: string, { key, receipt, keep }: VerifyFlags): Promi
   if (isFile && !keep) return verifyFile(target, { key, receipt })
   if (!isFile && keep) throw new DocketError('usage', '--keep goes with a file.')
   const [{ watched, withStore }, { onAuditThread }] = await Promise.all([
-    import('./terminal.ts'),
+    import('./running.ts'),
     import('../../audit/work.ts'),
   ])
   return withStore((store) =>

@@ -9,7 +9,7 @@ import type {
 } from '../../../shared/audit/review.ts'
 import type { Call, DecisionClass } from '../../../shared/views.ts'
 import type { Connection } from '../connection.ts'
-import { BEHIND } from './ledger-write.ts'
+import { BEHIND } from './ledger-due.ts'
 import { bitOf, marksIn } from './overview.ts'
 
 const NAMES_FILE = 'instr(lower(path), lower(@file))'

@@ -1,77 +1,11 @@
 import { decisionClass } from '../../../shared/projection/calls.ts'
-import type { Call } from '../../../shared/views.ts'
-import { type CallReview, isTallied, type TallyEntry } from '../../audit/review.ts'
+import { type CallReview, type CommandChanges, isTallied, type TallyEntry } from '../../audit/review.ts'
 import type { Connection } from '../connection.ts'
 import { eventKey, LAST_SEQ } from '../keys.ts'
+import { type DueCall, type LedgerBatch, stampOf } from './ledger-due.ts'
 import { bitOf } from './overview.ts'
 
-const BATCH_CALLS = 500
 const QUARTER_HOUR = 900_000
-
-/** A call that the ledger has not seen in its present state. */
-export interface DueCall {
-  call: Call
-  /** As the ledger last saw it. */
-  before?: Call
-}
-
-export interface LedgerBatch {
-  session: number
-  /** Differs once another process has moved the ledger on, or the events were erased or deleted. */
-  stamp: string
-  calls: DueCall[]
-  seq: number
-  /** 0 while more batches follow. */
-  revision: number
-}
-
-export const BEHIND = `FROM summaries LEFT JOIN ledger_progress USING (session)
-  WHERE ledger_progress.revision IS NOT summaries.revision`
-
-export const listSessionsBehind = (db: Connection): string[] =>
-  db.column(`SELECT id ${BEHIND} ORDER BY updated_at DESC`)
-
-const stampOf = (db: Connection, session: number): string =>
-  JSON.stringify(
-    db.get(
-      `SELECT seq, revision, (SELECT max(key) FROM events WHERE session = sessions.key AND type = 'record.erased') AS erasure
-       FROM sessions LEFT JOIN ledger_progress ON session = key WHERE key = ?`,
-      session,
-    ) ?? null,
-  )
-
-/** New calls first; then, in the last batches, the open ones that have changed. Undefined when there is nothing to do. */
-export function readLedgerBatch(db: Connection, sessionId: string): LedgerBatch | undefined {
-  const state = db.get<{ session: number; seq: number | null; revision: number; events: number }>(
-    `SELECT session, seq, summaries.revision, summary ->> 'events' AS events ${BEHIND}
-     AND session = (SELECT key FROM sessions WHERE id = ?)`,
-    sessionId,
-  )
-  if (!state) return undefined
-  const { session } = state
-  const added = db.documents<Call>(
-    'SELECT call FROM calls WHERE key > ? AND key <= ? ORDER BY key LIMIT ?',
-    eventKey(session, state.seq ?? 0),
-    eventKey(session, LAST_SEQ),
-    BATCH_CALLS,
-  )
-  const changed =
-    added.length === BATCH_CALLS
-      ? []
-      : db.all<{ call: string; open: string }>(
-          `SELECT call, open FROM ledger INDEXED BY ledger_open CROSS JOIN calls USING (key)
-           WHERE ledger.session = ? AND open IS NOT NULL AND open != call LIMIT ?`,
-          session,
-          BATCH_CALLS - added.length,
-        )
-  const calls = [
-    ...changed.map(({ call, open }) => ({ call: JSON.parse(call) as Call, before: JSON.parse(open) as Call })),
-    ...added.map((call) => ({ call })),
-  ]
-  const isLast = calls.length < BATCH_CALLS
-  const seq = added.length === BATCH_CALLS ? (added.at(-1)?.seq ?? 0) : state.events
-  return { session, stamp: stampOf(db, session), calls, seq, revision: isLast ? state.revision : 0 }
-}
 
 const addToTotals = (db: Connection, key: number, calls: 1 | -1): unknown =>
   db.run(
@@ -93,11 +27,27 @@ function addToTally(db: Connection, session: number, key: number, entry: TallyEn
   if (calls === 1) db.run(`UPDATE ledger_progress SET ${entry.kind} = ${entry.kind} + 1 WHERE session = ?`, session)
 }
 
+const hasChanged = (db: Connection, key: number): boolean =>
+  db.get('SELECT 1 FROM ledger WHERE key = ? AND changed', key) !== undefined
+
+function addCommandChanges(db: Connection, session: number, { suspects, entries }: CommandChanges): void {
+  const keys = suspects.map(({ seq }) => eventKey(session, seq))
+  const names = JSON.stringify(entries.map(({ name }) => name))
+  for (const key of keys) {
+    addToTotals(db, key, -1)
+    db.run('UPDATE ledger SET changed = 1 WHERE key = ?', key)
+    addToTotals(db, key, 1)
+    db.run('REPLACE INTO ledger_files SELECT ?, value FROM json_each(?)', key, names)
+  }
+  for (const entry of entries) addToTally(db, session, keys.at(-1) ?? 0, entry)
+}
+
 /** Does nothing when the batch is out of date. */
 export function writeLedgerBatch(
   db: Connection,
   { session, stamp, seq, revision }: LedgerBatch,
   reviewed: (DueCall & CallReview)[],
+  commandChanges: CommandChanges[],
   { project, own }: { project: string; own: boolean },
 ): void {
   db.write(() => {
@@ -106,7 +56,9 @@ export function writeLedgerBatch(
     db.run('UPDATE ledger_progress SET seq = ?, revision = ? WHERE session = ?', seq, revision, session)
     for (const { call, before, marks, entries, paths } of reviewed) {
       const key = eventKey(session, call.seq)
-      const changed = Number(entries.some(({ kind }) => kind === 'file'))
+      const changed = Number(
+        entries.some(({ kind }) => kind === 'file') || (before !== undefined && hasChanged(db, key)),
+      )
       const isOpen =
         call.resultSeq === null || (call.verdict !== 'allowed' && call.verdict !== 'denied' && call.requestSeq !== null)
       if (before) addToTotals(db, key, -1)
@@ -124,9 +76,10 @@ export function writeLedgerBatch(
         isOpen ? JSON.stringify(call) : null,
       )
       addToTotals(db, key, 1)
-      for (const path of paths) db.run('REPLACE INTO ledger_files VALUES (?, ?, ?)', key, path, changed)
+      for (const path of paths) db.run('REPLACE INTO ledger_files VALUES (?, ?)', key, path)
       for (const entry of entries) if (!before || !isTallied(before, entry.kind)) addToTally(db, session, key, entry)
     }
+    for (const changes of commandChanges) addCommandChanges(db, session, changes)
   })
 }
 

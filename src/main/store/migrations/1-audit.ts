@@ -50,9 +50,8 @@ const ledger = `
   CREATE INDEX ledger_open ON ledger (session) WHERE open IS NOT NULL;
 
   CREATE TABLE ledger_files (
-    key     INTEGER NOT NULL,
-    path    TEXT NOT NULL,
-    changed INTEGER NOT NULL,
+    key  INTEGER NOT NULL,
+    path TEXT NOT NULL,  -- One that the call names, or that changed while the run of this command went on.
     PRIMARY KEY (key, path)
   ) STRICT, WITHOUT ROWID;
 

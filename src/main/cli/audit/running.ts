@@ -2,13 +2,13 @@
 import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { createInterface } from 'node:readline/promises'
 import { pipeline } from 'node:stream/promises'
 import { codeOf, DocketError } from '../../../shared/errors.ts'
 import type { Watch } from '../../audit/worker.ts'
 import { Core } from '../../session/core.ts'
 import type { Store } from '../../store/store.ts'
 import { inert } from '../output.ts'
+import { askLine } from '../terminal.ts'
 
 export async function withStore<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
   const core = new Core()
@@ -62,8 +62,6 @@ export async function deliver<Result>(
 export async function requireConsent(question: string, detail: string, { yes }: { yes?: boolean }): Promise<void> {
   if (yes) return
   if (!process.stdin.isTTY) throw new DocketError('usage', `${question} ${detail} Add --yes to go ahead.`)
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  const answer = await terminal.question(inert(`${detail}\n${question} [y/N] `)).catch(() => '')
-  terminal.close()
+  const answer = (await askLine(inert(question), [detail], '[y/N] ', new AbortController().signal)) ?? ''
   if (!/^y(es)?$/i.test(answer.trim())) throw new DocketError('cancelled', 'Nothing was changed.')
 }
