@@ -64,3 +64,11 @@ test('a log whose first line is torn is still read', async () => {
   const { prompts, report } = await importOne({ 'a.jsonl': copilotLog([said('One.')]).slice(20) })
   expect([prompts, report.damagedLines]).toEqual([['One.'], [1]])
 })
+
+test('records that were saved as a JSON list are recovered', async () => {
+  const records = copilotLog([said('One.'), said('Two.')])
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  expect((await importOne({ 'a.jsonl': JSON.stringify(records, null, 2) })).prompts).toEqual(['One.', 'Two.'])
+})

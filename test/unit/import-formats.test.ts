@@ -21,7 +21,7 @@ import {
   toolUse,
   user,
 } from '../support/agent-logs.ts'
-import { at, importOne, importStore, jsonl } from '../support/logs.ts'
+import { at, copilotLog, importOne, importStore, jsonl } from '../support/logs.ts'
 import { scratch } from '../support/scratch.ts'
 
 describe('Claude Code', () => {
@@ -214,4 +214,18 @@ describe('Codex', () => {
     ]
     expect(packed.events.slice(1)).toEqual(plain.events.slice(1))
   })
+})
+
+test.each([
+  ['Copilot CLI', copilotLog([['session.compaction_complete', { success: true }]])],
+  ['Claude Code', claudeLog([[0, { type: 'system', subtype: 'compact_boundary' }]])],
+  [
+    'Codex',
+    codexLog([
+      [0, meta(0)],
+      [1, { type: 'compacted', payload: { message: 'So far.' } }],
+    ]),
+  ],
+])('a compaction by %s is marked', async (_, text) => {
+  expect((await importOne({ 'a.jsonl': text })).dataOf('context.compacted')).toHaveLength(1)
 })

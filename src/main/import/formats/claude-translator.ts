@@ -50,6 +50,7 @@ export class ClaudeTranslator implements LogTranslator {
     if (type === 'assistant') this.#reply(out, record)
     else if (type === 'user') this.#message(out, fields, asFields(fields.message).content ?? fields.message)
     else if (type === 'attachment') this.#attachment(out, asFields(fields.attachment))
+    else if (fields.subtype === 'compact_boundary') out.add('context.compacted', { extra: contentOf(fields) })
     else if (type === 'ai-title' || type === 'custom-title') this.#title(out, fields)
     if (!out.events.some(({ id }) => id === record.id)) out.keep(type, contentOf(fields))
     return out.events

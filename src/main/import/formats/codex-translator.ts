@@ -133,6 +133,9 @@ export class CodexTranslator implements LogTranslator {
         if (agent) out.endAgent(agent, payload.error ? 'failed' : 'completed')
         if (payload.error) this.#error(out, asFields(payload.error), 'error')
         return
+      case 'compacted':
+        // What replaces the history is a copy of messages that are already on record.
+        return out.add('context.compacted', { summary: asText(payload.message) || undefined })
       case 'turn_aborted':
         if (agent) return out.endAgent(agent, 'stopped')
         return out.add('run.ended', { outcome: 'stopped', extra: payload })

@@ -1,5 +1,6 @@
 import type { DocketEvent, EventData } from '../../../shared/events/index.ts'
 import { asFields, asList, asText, type Fields, isFields } from '../../../shared/json.ts'
+import { compactionOf } from '../../copilot/live-payloads.ts'
 import type { OpenCall } from '../../copilot/open-calls.ts'
 import { extraOf, type RawEvent } from '../../copilot/raw-event.ts'
 import { type Lineage, Translator } from '../../copilot/translate.ts'
@@ -74,6 +75,8 @@ class LogEvents extends Translator {
         for (const request of asList(data.toolRequests).map(asFields))
           remember(this.announced, asText(request.toolCallId) ?? '', request, OPEN_CALLS_LIMIT)
         return [...super.translate(raw), ...this.#usage(raw, usageOfMessage(this.tokens, data))]
+      case 'session.compaction_complete':
+        return data.success ? [this.event(raw, 'context.compacted', compactionOf(data))] : this.keep(raw)
       case 'session.usage_record':
         return [this.event(raw, 'usage.recorded', usageOfCall(this.tokens, asFields(data.usage)))]
       case 'session.shutdown':

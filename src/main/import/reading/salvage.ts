@@ -62,7 +62,8 @@ export function salvage(text: string, isRecord: (fields: Fields) => boolean): Pa
       continue
     }
     opening.lastIndex = end
-    const isPartOfTornRecord = /[,}\]]/.test(text.charAt(end))
+    const opensLine = /(^|\n)[ \t[]*$/.test(text.slice(Math.max(0, found.index - 40), found.index))
+    const isPartOfTornRecord = !opensLine && /[,}\]]/.test(text.charAt(end))
     if (!isPartOfTornRecord && isRecord(fields)) records.push({ fields, text: json })
   }
   return records
