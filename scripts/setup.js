@@ -1,6 +1,6 @@
 // Everything a fresh checkout needs. Each step is skipped when it has been done.
 import { spawnSync } from 'node:child_process'
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { requireElectron } from '../bin/electron.js'
 import { root, run } from './run.js'
@@ -29,6 +29,8 @@ function installSystemPackages(names) {
 }
 
 function installDependencies() {
+  // `npm ci` would empty the folder that a link leads to, which belongs to another checkout.
+  if (lstatSync(join(root, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) return
   const stamp = join(root, 'node_modules/.package-lock.json')
   if (!existsSync(stamp) || statSync(stamp).mtimeMs < statSync(join(root, 'package-lock.json')).mtimeMs) {
     run('npm', ['ci', '--ignore-scripts'])
