@@ -12,7 +12,7 @@ import {
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createSession } from '../../src/main/index.ts'
-import { commitChanges, diffOfFile, dropWorktree, listChanges, revertFile } from '../../src/main/workbench/changes.ts'
+import { commitChanges, diffOf, dropWorktree, listChanges, revertFile } from '../../src/main/workbench/changes.ts'
 import { fork, previewRewind, rewind } from '../../src/main/workbench/history.ts'
 import { isRewound } from '../../src/shared/projection/summary.ts'
 import { docket } from '../support/cli.ts'
@@ -66,7 +66,15 @@ test('changes include what a script did, leave out what a person did between run
     linesRemoved: 0,
     calls: [{ target: 'echo two >> kept', by: 'user' }],
   })
-  expect(await diffOfFile(session.state.core.store, session.id, 'kept')).toContain(' one\n+two\n')
+  const diffs = await Promise.all(
+    (await list()).files.map(({ version }) => diffOf(session.state.core.store, session.id, version)),
+  )
+  expect(diffs).toEqual([
+    '@@ -1 +0,0 @@\n-bye\n',
+    '@@ -1 +1,2 @@\n one\n+two\n',
+    '@@ -1 +1,2 @@\n x\n+y\n',
+    '@@ -0,0 +1 @@\n+made\n',
+  ])
   expect(of('changes.measured').map(({ data }) => data.count)).toEqual([3, 1])
 })
 

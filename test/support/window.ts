@@ -68,13 +68,11 @@ export const deny = () => pressButton('^Permission', 0)
 export const allowOnce = () => pressButton('^Permission', 1)
 export const confirm = () => pressButton('^Confirm', 1)
 
-/** Types a path into a native save dialog. */
+/** Types a path into a native save dialog. GTK's takes no key while it completes the name, so Save is pressed until it does. */
 export async function saveAs(title: string, path: string) {
-  const id = await nativeDialog(title)
-  await xdotool('key', 'ctrl+a')
-  await xdotool('type', '--delay', '5', path)
-  await xdotool('key', 'Return')
-  await closed(title, id)
+  await nativeDialog(title)
+  await xdotool('key', 'ctrl+a', 'type', '--delay', '5', path)
+  await expect.poll(() => xdotool('key', 'alt+s').then(() => nativeWindows(title))).toEqual([])
 }
 
 interface Fixtures {

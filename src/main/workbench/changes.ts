@@ -14,6 +14,8 @@ import { commitFiles, isInRepository } from '../workspace/commit.ts'
 import { removeWorktree, unsavedWork } from '../workspace/worktree.ts'
 import { text } from './messages.ts'
 import { NetChanges } from './net-changes.ts'
+import { isSecretFile } from '../permissions/sensitive.ts'
+import { Snapshots } from '../workspace/snapshots.ts'
 
 const FILES_LISTED = 1000
 const CALLS_SEARCHED = 1000
@@ -64,7 +66,13 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
     new Set(measured.map(({ path }) => path)),
   )
   const files: ChangedFile[] = [
-    ...measured.map((file) => ({ ...file, recordedOnly: false, calls: calls.get(file.path) ?? [] })),
+    ...measured.map((file) => ({
+      ...file,
+      version: net?.versionOf(file.path) ?? ':',
+      secret: isSecretFile(file.path),
+      recordedOnly: false,
+      calls: calls.get(file.path) ?? [],
+    })),
     ...[...calls]
       .filter(([path]) => !net?.touched(path) && !path.endsWith(`${sessionId}/plan.md`))
       .map(([path, edits]): ChangedFile => ({
@@ -72,6 +80,8 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
         change: edits[0]?.toolName === 'create' ? 'added' : 'modified',
         linesAdded: sum(edits, 'linesAdded'),
         linesRemoved: sum(edits, 'linesRemoved'),
+        version: ':',
+        secret: isSecretFile(path),
         recordedOnly: true,
         calls: edits,
       })),
@@ -85,8 +95,10 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
   }
 }
 
-export async function diffOfFile(store: Store, sessionId: string, path: string): Promise<string> {
-  return maskText((await (await netChanges(store, sessionId))?.diff(path)) ?? '')
+export async function diffOf(store: Store, sessionId: string, version: string): Promise<string> {
+  const launch = await store.read.readLaunch(sessionId)
+  const [before, after] = version.split(':')
+  return launch ? maskText(await new Snapshots(store.home, launch).diff(before, after)) : ''
 }
 
 /** Puts files back and records that. What they held stays in the snapshot `before`. */

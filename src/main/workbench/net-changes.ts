@@ -92,8 +92,9 @@ export class NetChanges {
     return this.snapshots.changes(...this.#pair)
   }
 
-  diff(path: string): Promise<string> {
-    return this.snapshots.diff(...this.#pair, path)
+  versionOf(path: string): string {
+    const { first, last } = this.#touched.get(path) ?? {}
+    return [first, last].map((version) => version?.split(' ')[1]).join(':')
   }
 
   /** The files that cannot be put back without losing something that is not the session's. `now` is a fresh snapshot. */

@@ -119,19 +119,19 @@ export class Snapshots {
     }))
   }
 
-  diff(before: string, after: string, path: string): Promise<string> {
-    return this.#git([
-      'diff-tree',
-      '-r',
-      '-p',
-      '--no-renames',
+  /** The hunks between two contents, by their ids. With no id, there was no file. */
+  async diff(before: string | undefined, after: string | undefined): Promise<string> {
+    const nothing = before && after ? '' : (await this.#git(['hash-object', '-w', '--stdin'], undefined, '')).trim()
+    const diff = await this.#git([
+      'diff',
+      '--no-color',
       '--no-ext-diff',
       '--no-textconv',
-      before,
-      after,
+      before || nothing,
+      after || nothing,
       '--',
-      `:(literal)${path}`,
     ])
+    return diff.replace(/^Binary files .*/m, '@@ binary @@').replace(/^[^]*?(?=^@@)/m, '')
   }
 
   /** Makes these files in the folder what they were. Null deletes one. */

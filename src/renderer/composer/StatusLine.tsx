@@ -11,10 +11,21 @@ import { Elapsed } from '../ui/Elapsed.tsx'
 import { dotted } from '../ui/format.ts'
 import { Banner } from '../ui/states.tsx'
 import { messages } from './messages.ts'
+import { ContextUse } from './ContextUse.tsx'
 
 const SILENCE_MS = 15_000
 
-function Status({ tone, text, since }: { tone: Tone; text: string; since?: number }): ReactNode {
+function Status({
+  tone,
+  text,
+  since,
+  children,
+}: {
+  tone: Tone
+  text: string
+  since?: number
+  children?: ReactNode
+}): ReactNode {
   return (
     <div className="flex h-5 items-center gap-2 text-muted">
       <Dot tone={tone} />
@@ -25,6 +36,7 @@ function Status({ tone, text, since }: { tone: Tone; text: string; since?: numbe
           <Elapsed since={since} />
         </span>
       )}
+      {children}
     </div>
   )
 }
@@ -70,8 +82,10 @@ export function StatusLine({ session }: { session: SessionEntry }): ReactNode {
   if (session.status === 'imported') return null
   return (
     <>
-      {held && <Banner tone="bad">{messages.held(held)}</Banner>}
-      <Status {...activity} />
+      {held && <Banner tone="bad">{held}</Banner>}
+      <Status {...activity}>
+        <ContextUse session={session} />
+      </Status>
     </>
   )
 }

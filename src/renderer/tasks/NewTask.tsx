@@ -1,29 +1,38 @@
+import { useMutation } from '@tanstack/react-query'
 import { ChevronDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Mode } from '../../shared/permissions.ts'
 import { COPILOT_PROVIDER } from '../../shared/providers.ts'
 import { messages as composerMessages } from '../composer/messages.ts'
-import { modeOptions } from '../composer/modes.ts'
-import { useAction, useApi } from '../data/api.ts'
+import { changeExtras, readExtras, useExtras } from '../composer/extras.ts'
+import { PromptBox } from '../composer/PromptBox.tsx'
+import { useModeOptions } from '../composer/modes.ts'
+import { invoke, useApi } from '../data/api.ts'
 import { useDraft } from '../data/draft.ts'
 import { openSession } from '../navigation.ts'
 import { EndpointDialog } from '../settings/EndpointDialog.tsx'
 import { messages as shellMessages } from '../shell/messages.ts'
 import { Button } from '../ui/Button.tsx'
-import { isSendKey, Select, TextArea, TextField } from '../ui/fields.tsx'
+import { isSendKey, Select, TextField } from '../ui/fields.tsx'
 import { Menu } from '../ui/Menu.tsx'
 import { Page } from '../ui/Page.tsx'
 import { ErrorBanner } from '../ui/states.tsx'
 import { FolderField } from './FolderField.tsx'
 import { messages } from './messages.ts'
+import { type Options, startOptions, TaskOptions } from './TaskOptions.tsx'
+import { TrustNotice } from '../settings/TrustNotice.tsx'
+
+const DRAFT = 'new-task'
 
 export function NewTask(): ReactNode {
   const settings = useApi('settings.get', {}).data?.settings
   const recent = useApi('folders.recent', {}).data ?? []
-  const sandbox = useApi('sandbox.support', {}).data
-  const start = useAction('sessions.start')
-  const draft = useDraft('new-task')
-  const [chosen, setChosen] = useState<{ folder?: string; providerId?: string; model?: string; mode?: Mode }>({})
+  const modes = useModeOptions()
+  const draft = useDraft(DRAFT)
+  const extras = useExtras(DRAFT)
+  const [chosen, setChosen] = useState<{ folder?: string; providerId?: string; model?: string; mode?: Mode } & Options>(
+    {},
+  )
   const [adding, setAdding] = useState(false)
   const choose = (change: typeof chosen): void => setChosen((before) => ({ ...before, ...change }))
 
@@ -38,20 +47,24 @@ export function NewTask(): ReactNode {
   const folder = chosen.folder ?? recent[0] ?? ''
   const mode = chosen.mode ?? 'ask'
 
-  function submit(): void {
-    if (start.isPending) return
-    const prompt = draft.text
-    start
-      .mutateAsync(
-        { folder: folder.trim(), prompt, providerId, model: model.trim(), mode },
-        { onSuccess: ({ sessionId }) => openSession(sessionId) },
-      )
-      // A failure is shown from `start.error`.
-      .then(
-        () => draft.accept(prompt),
-        () => {},
-      )
-  }
+  const start = useMutation({
+    async mutationFn() {
+      const prompt = draft.text
+      const task = {
+        ...startOptions(chosen),
+        ...(await readExtras(extras)),
+        folder: folder.trim(),
+        prompt,
+        providerId,
+        model: model.trim(),
+        mode,
+      }
+      const started = await invoke('sessions.start', task)
+      draft.accept(prompt)
+      changeExtras(DRAFT)
+      return started
+    },
+  })
 
   return (
     <Page title={shellMessages.newTask}>
@@ -59,13 +72,17 @@ export function NewTask(): ReactNode {
         className="flex flex-col gap-4"
         onSubmit={(event) => {
           event.preventDefault()
-          submit()
+          // Given here, it is not called once the person has gone to another view.
+          if (!start.isPending) start.mutate(undefined, { onSuccess: ({ sessionId }) => openSession(sessionId) })
         }}
       >
-        <TextArea
+        <PromptBox
+          draftName={DRAFT}
+          folder={folder.trim()}
+          className="min-h-24"
           required
           autoFocus
-          label={messages.prompt}
+          aria-label={messages.prompt}
           placeholder={messages.promptExample}
           value={draft.text}
           onChange={draft.setText}
@@ -74,6 +91,7 @@ export function NewTask(): ReactNode {
           }}
         />
         <FolderField folder={folder} recent={recent} onChange={(next) => choose({ folder: next })} />
+        <TrustNotice folder={folder.trim()} />
         <div className="grid grid-cols-2 gap-x-3 gap-y-1">
           <Select
             label={messages.provider}
@@ -113,15 +131,11 @@ export function NewTask(): ReactNode {
         <Select
           label={composerMessages.mode}
           value={mode}
-          options={modeOptions(sandbox?.enabled ?? false)}
+          options={modes}
           onChange={(next) => choose({ mode: next })}
-          hint={
-            <>
-              {messages.modeHints[mode]}
-              {sandbox?.reason && <span className="block">{messages.noSandbox(sandbox.reason)}</span>}
-            </>
-          }
+          hint={messages.modeHints[mode]}
         />
+        <TaskOptions mode={mode} options={chosen} onChange={choose} />
         <ErrorBanner error={start.error} />
         <Button type="submit" variant="primary" className="self-end" disabled={start.isPending}>
           {start.isPending ? messages.starting : messages.start}

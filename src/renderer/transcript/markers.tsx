@@ -8,6 +8,7 @@ import { dotted } from '../ui/format.ts'
 import { common } from '../ui/messages.ts'
 import { messages } from './messages.ts'
 import type { RowProps } from './row-props.ts'
+import { nextStepFor } from '../../shared/run-errors.ts'
 
 /** A line across the transcript for something that happened to the session. */
 export function Marker({ children }: { children: ReactNode }): ReactNode {
@@ -42,6 +43,7 @@ export function RunFailed({ event, sessionId, canRetry }: RowProps<'run.error'>)
     >
       <p className="font-semibold">{messages.runFailed}</p>
       <p>{clip(event.data.error.message, 4000)}</p>
+      {canRetry && <p>{nextStepFor(event.data.error)}</p>}
       {retry.error && <p role="alert">{retry.error.message}</p>}
     </Problem>
   )

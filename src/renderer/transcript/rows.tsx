@@ -4,6 +4,9 @@ import { CallRow } from './CallRow.tsx'
 import { Bypassed, Marker, ModeChanged, RuleChanged, RunEnded, RunFailed } from './markers.tsx'
 import type { RowContext, RowProps } from './row-props.ts'
 import { Brief, Prompt, Reply } from './speech.tsx'
+import { Committed, Compacted, Forked, Reverted, Rewound, WorktreeRemoved } from '../history/markers.tsx'
+import { Answered, Asked } from '../questions/rows.tsx'
+import { useIsRewound } from '../history/rewound.ts'
 
 /** How each type of event is drawn. The projection decides which events are rows. */
 const ROW_VIEWS: { [Type in EventType]?: ComponentType<RowProps<Type>> } = {
@@ -17,13 +20,25 @@ const ROW_VIEWS: { [Type in EventType]?: ComponentType<RowProps<Type>> } = {
   'session.mode_changed': ModeChanged,
   'rule.added': RuleChanged,
   'rule.revoked': RuleChanged,
+  'question.asked': Asked,
+  'question.answered': Answered,
+  'context.compacted': Compacted,
+  'changes.reverted': Reverted,
+  'changes.committed': Committed,
+  'session.rewound': Rewound,
+  'session.forked': Forked,
+  'worktree.removed': WorktreeRemoved,
 }
 
 export const Row = memo(function Row(context: RowContext): ReactNode {
   const { event, call } = context.row
   const View = ROW_VIEWS[event.type] as ComponentType<RowProps<EventType>> | undefined
+  const rewound = useIsRewound(context.sessionId, context.row.seq)
   return (
-    <div className={`column flow-root ${call && context.joinsPrevious ? '' : 'pt-3'}`}>
+    <div
+      data-rewound={rewound || undefined}
+      className={`column relative flow-root data-rewound:grayscale data-rewound:before:absolute data-rewound:before:inset-y-0 data-rewound:before:left-2.5 data-rewound:before:border-l-2 data-rewound:before:border-dashed data-rewound:before:border-muted ${call && context.joinsPrevious ? '' : 'pt-3'}`}
+    >
       {View ? <View {...context} event={event} /> : <Marker>{event.type}</Marker>}
     </div>
   )

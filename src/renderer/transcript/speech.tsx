@@ -7,13 +7,18 @@ import { Badge } from '../ui/Badge.tsx'
 import { formatDateTime, formatElapsed } from '../ui/format.ts'
 import { messages } from './messages.ts'
 import type { RowProps } from './row-props.ts'
+import { messages as historyMessages } from '../history/messages.ts'
+import { PromptActions } from '../history/PromptActions.tsx'
+import { useIsRewound } from '../history/rewound.ts'
 
 const BUBBLE = 'relative rounded-xl border border-line bg-panel px-3.5 py-2.5'
 
-export function Prompt({ event: { data, timestamp } }: RowProps<'user.message_submitted'>): ReactNode {
+export function Prompt({ sessionId, row, event: { data, timestamp } }: RowProps<'user.message_submitted'>): ReactNode {
+  const rewound = useIsRewound(sessionId, row.seq)
   return (
-    <div title={formatDateTime(Date.parse(timestamp))} className={BUBBLE}>
+    <div title={formatDateTime(Date.parse(timestamp))} className={`group ${BUBBLE}`}>
       <h2 className="sr-only">{messages.you}</h2>
+      {rewound && <p className="caption">{historyMessages.rewound}</p>}
       {data.delivery && <p className="caption">{messages.delivery[data.delivery]}</p>}
       <LongText className="text-base" text={data.content} />
       {data.attachments?.map(({ name }, index) => (
@@ -21,6 +26,7 @@ export function Prompt({ event: { data, timestamp } }: RowProps<'user.message_su
           {name}
         </Badge>
       ))}
+      {data.delivery !== 'steering' && <PromptActions sessionId={sessionId} seq={row.seq} prompt={data.content} />}
     </div>
   )
 }

@@ -19,6 +19,9 @@ export interface QueuedPrompt {
 export interface ChangedFile extends FileChange {
   /** Known from recorded edits alone, as an ignored file is: it has no diff of its own, and cannot be reverted. */
   recordedOnly: boolean
+  /** The ids of its content before and after, which name its diff. */
+  version: string
+  secret: boolean
   /** The latest calls that edited or named it. */
   calls: Call[]
 }
@@ -56,8 +59,9 @@ export const workbenchChannels = {
   'queue.remove': channel()({ promptId: id }),
   /** Paths in a folder that match what follows an @. */
   'files.suggest': channel<string[]>()({ folder: path, query: z.string().max(500) }),
-  'changes.list': channel<ChangeList>()({ sessionId }),
-  'changes.diff': channel<string>()({ sessionId, path }),
+  /** `version` is only for the page's cache: it asks again when that changes. */
+  'changes.list': channel<ChangeList>()({ forSession: sessionId, version: seq }),
+  'diffs.get': channel<string>()({ forSession: sessionId, version: z.string().regex(/^\w*:\w*$/) }),
   'changes.revert': channel()({ sessionId, path }),
   /** Null when the person does not confirm. */
   'changes.commit': channel<{ commit: string } | null>()({

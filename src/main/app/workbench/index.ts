@@ -25,8 +25,8 @@ export function registerWorkbench(desk: Desk): void {
     (await import('../../workspace/file-names.ts')).suggestFiles(folder, query),
   )
 
-  handle('changes.list', async ({ sessionId }) => (await changes()).listChanges(core.store, sessionId))
-  handle('changes.diff', async ({ sessionId, path }) => (await changes()).diffOfFile(core.store, sessionId, path))
+  handle('changes.list', async ({ forSession }) => (await changes()).listChanges(core.store, forSession))
+  handle('diffs.get', async ({ forSession, version }) => (await changes()).diffOf(core.store, forSession, version))
   handle('changes.revert', async ({ sessionId, path }) =>
     (await changes()).revertFile(await sessions.resume(sessionId), path),
   )

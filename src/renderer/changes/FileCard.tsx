@@ -1,0 +1,94 @@
+import { ChevronRight } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { ChangedFile } from '../../shared/api/workbench.ts'
+import type { SessionEntry } from '../../shared/views.ts'
+import { DiffView } from '../content/DiffView.tsx'
+import { useAction, useApi } from '../data/api.ts'
+import { isBusy } from '../sessions/status.ts'
+import { CallLine } from '../tools/CallLine.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Dialog, DialogActions } from '../ui/Dialog.tsx'
+import { common } from '../ui/messages.ts'
+import { ErrorBanner, Pending } from '../ui/states.tsx'
+import { FileLabel } from './FileLabel.tsx'
+import { messages } from './messages.ts'
+
+function Diff({ sessionId, file }: { sessionId: string; file: ChangedFile }): ReactNode {
+  const query = useApi('diffs.get', { forSession: sessionId, version: file.version }, { keepPrevious: true })
+  return query.data === undefined ? <Pending query={query} /> : <DiffView diff={query.data} />
+}
+
+function RevertDialog({
+  sessionId,
+  file,
+  onClose,
+}: {
+  sessionId: string
+  file: ChangedFile
+  onClose: () => void
+}): ReactNode {
+  const reverting = useAction('changes.revert')
+  return (
+    <Dialog title={messages.revertQuestion} onClose={onClose}>
+      <FileLabel file={file} />
+      {file.change === 'added' && <p>{messages.revertDeletes}</p>}
+      <ErrorBanner error={reverting.error} />
+      <DialogActions>
+        <Button onClick={onClose}>{common.cancel}</Button>
+        <Button
+          variant="danger"
+          disabled={reverting.isPending}
+          onClick={() => reverting.mutate({ sessionId, path: file.path }, { onSuccess: onClose })}
+        >
+          {messages.revert}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  )
+}
+
+/** One changed file: its diff, and the calls behind it. */
+export function FileCard({
+  session,
+  file,
+  startOpen,
+}: {
+  session: SessionEntry
+  file: ChangedFile
+  startOpen: boolean
+}): ReactNode {
+  const [open, setOpen] = useState(startOpen)
+  const [reverting, setReverting] = useState(false)
+  const note = file.recordedOnly
+    ? session.resumable && messages.recordedOnly
+    : file.calls.length === 0 && messages.noCall
+  return (
+    <li className="shrink-0 divide-y divide-line overflow-hidden rounded-xl border border-line [contain-intrinsic-size:auto_2.25rem] [content-visibility:auto]">
+      <div className="flex items-center gap-2 bg-panel pr-2">
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+          className="flex h-9 min-w-0 flex-1 items-center gap-1.5 rounded-xl pl-2 text-left"
+        >
+          <ChevronRight size={14} className={`shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />
+          <FileLabel file={file} />
+        </button>
+        {!file.recordedOnly && (
+          <Button
+            size="small"
+            aria-label={messages.revertFile(file.path)}
+            disabled={isBusy(session)}
+            onClick={() => setReverting(true)}
+          >
+            {messages.revert}
+          </Button>
+        )}
+      </div>
+      {open && !file.recordedOnly && <Diff sessionId={session.id} file={file} />}
+      {open && file.calls.map((call) => <CallLine key={call.callId} call={call} folder={session.folder} />)}
+      {open && note && <p className="px-3 py-1.5 text-xs text-muted">{note}</p>}
+      {reverting && <RevertDialog sessionId={session.id} file={file} onClose={() => setReverting(false)} />}
+    </li>
+  )
+}

@@ -1,0 +1,48 @@
+import { defineMessages } from '../../shared/i18n.ts'
+
+const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+
+export const messages = defineMessages({
+  en: {
+    rewindTo: 'Rewind to before this prompt',
+    forkFrom: 'Fork from before this prompt',
+    rewind: 'Rewind',
+    rewinding: 'Rewinding…',
+    forgets: (prompts: number) =>
+      `The agent forgets ${prompts === 1 ? 'this prompt' : `these ${prompts} prompts`} and all that followed. The record keeps it all, marked as rewound.`,
+    alsoFiles: (count: number) => `Also put back ${plural(count, 'file')}`,
+    noFiles: 'No file has changed since then.',
+    stays: 'changed since; stays',
+    moreFiles: (count: number) => `and ${count} more`,
+    rewound: 'Rewound',
+    rewoundTo: (seq: number) => `Rewound to before event ${seq}`,
+    forked: (title: string) => `Forked from “${title}”`,
+    summarised: (title: string) => `Continued from a summary of “${title}”`,
+    continueElsewhere: 'Continue in a new session',
+    compacted: (tokens: string | null) =>
+      `The conversation was summarised${tokens ? `, freeing ${tokens} tokens` : ''}`,
+    reverted: (paths: string, count: number) => `You put back ${count === 1 ? paths : plural(count, 'file')}`,
+    committed: (count: number, commit: string) => `You committed ${plural(count, 'file')} as ${commit}`,
+    worktreeRemoved: (branch: string) => `You removed the worktree; the branch ${branch} stays`,
+  },
+  zh: {
+    rewindTo: '回退到这条提示词之前',
+    forkFrom: '从这条提示词之前分叉',
+    rewind: '回退',
+    rewinding: '正在回退…',
+    forgets: (prompts) => `智能体会忘记这 ${prompts} 条提示词及其后的一切。记录仍会全部保留，并标为已回退。`,
+    alsoFiles: (count) => `同时还原 ${count} 个文件`,
+    noFiles: '此后没有文件被改动。',
+    stays: '之后又被改动，保持不变',
+    moreFiles: (count) => `另有 ${count} 个`,
+    rewound: '已回退',
+    rewoundTo: (seq) => `已回退到事件 ${seq} 之前`,
+    forked: (title) => `分叉自“${title}”`,
+    summarised: (title) => `根据“${title}”的摘要继续`,
+    continueElsewhere: '在新会话中继续',
+    compacted: (tokens) => `对话已被总结${tokens ? `，释放了 ${tokens} 个词元` : ''}`,
+    reverted: (paths, count) => `你还原了 ${count === 1 ? paths : `${count} 个文件`}`,
+    committed: (count, commit) => `你提交了 ${count} 个文件（${commit}）`,
+    worktreeRemoved: (branch) => `你移除了工作树，分支 ${branch} 仍保留`,
+  },
+})
