@@ -1,7 +1,9 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { createRoot } from 'react-dom/client'
 import { prefetch, queryClient, watchNotices } from './data/api.ts'
+import { loadLayout } from './data/layout.ts'
 import { watchNavigation } from './navigation.ts'
+import { watchCommands } from './palette/commands.ts'
 import { watchSessionList } from './sessions/list.ts'
 import { App } from './shell/App.tsx'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
@@ -9,10 +11,10 @@ import { watchDrops } from './shell/drop.ts'
 
 watchNotices()
 watchNavigation()
-watchSessionList()
+watchCommands()
 watchDrops()
 // The settings hold the language, so nothing can be drawn before them.
-await prefetch('settings.get', {})
+await Promise.all([prefetch('settings.get', {}), loadLayout().then(watchSessionList)])
 
 createRoot(document.getElementById('root')!).render(
   <QueryClientProvider client={queryClient}>

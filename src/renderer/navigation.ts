@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import { attempt } from './data/api.ts'
+import { arrange, useLayout } from './data/layout.ts'
 import type { Destination } from './paging/pager.ts'
 
 interface Navigation {
@@ -17,7 +18,7 @@ interface Navigation {
   target: { seq: Destination } | null
   /** The request that is being read whole. */
   reviewId: string | null
-  /** Whether the right pane shows; null leaves it to the window's width. */
+  /** Whether the right pane shows; null leaves it to the person's last choice, or else the window's width. */
   pane: boolean | null
 }
 
@@ -50,18 +51,26 @@ export function selectCall(callId: string | null): void {
   useNavigation.setState({ callId, pane: callId === null ? null : true })
 }
 
-export const showPane = (pane: boolean): void => useNavigation.setState({ pane })
+export function showPane(pane: boolean): void {
+  useNavigation.setState({ pane: null })
+  arrange({ pane })
+}
+
+export const wideWindow = matchMedia('(min-width: 1100px)')
+
+export const isPaneShown = (): boolean =>
+  useNavigation.getState().pane ?? useLayout.getState().pane ?? wideWindow.matches
 
 export const reviewRequest = (reviewId: string | null): void => useNavigation.setState({ reviewId })
 
 function openFromAddress(): void {
-  const sessionId = new URLSearchParams(location.hash.slice(1)).get('session')
+  const sessionId = new URLSearchParams(location.hash.slice(1)).get('session') ?? (history.state as string | null)
   if (sessionId) openSession(sessionId)
 }
 
 function announce(sessionId: string | null): void {
-  // Kept in the address, so that a reload comes back to it.
-  history.replaceState(null, '', `#${sessionId ? new URLSearchParams({ session: sessionId }).toString() : ''}`)
+  // Kept for a reload to come back to, but not in the address: Chromium resets the zoom whenever that changes.
+  history.replaceState(sessionId, '', location.pathname)
   void attempt('sessions.inView', { sessionId })
 }
 

@@ -1,4 +1,5 @@
 import axe from 'axe-core'
+import { usePalette } from '../support/desk.ts'
 import { expect, seed, test } from '../support/window.ts'
 
 for (const [theme, language, newTask, settings] of [
@@ -42,12 +43,29 @@ for (const [theme, language, newTask, settings] of [
       .click()
     await check(page.getByRole('complementary').getByRole('term').first())
 
+    for (const keys of ['ControlOrMeta+K', 'ControlOrMeta+/', 'F2']) {
+      await page.keyboard.press(keys)
+      await check(page.getByRole('dialog'))
+      await expect(page.getByRole('dialog')).toBeInViewport({ ratio: 1 })
+      await page.keyboard.press('Escape')
+    }
+    const item = page.getByRole('navigation').getByRole('button', { name: /Seeded session/ })
+    await item.press('Shift+F10')
+    await check(page.getByRole('menu'))
+    await page.keyboard.press('Escape')
+    await expect(item).toBeFocused()
+
     const tabs = page.getByRole('tab')
     await tabs.first().focus()
     for (const tab of (await tabs.all()).slice(1)) {
       await page.keyboard.press('ArrowRight')
       await expect(tab).toHaveAttribute('aria-selected', 'true')
       await check(page.getByRole('tabpanel').getByRole('button').last())
+    }
+    for (const command of ['ledger', 'rules', 'import', 'search']) {
+      await usePalette(page, command)
+      await expect(page.getByRole('dialog')).toHaveCount(0)
+      await check(page.getByRole('main').getByRole('heading').first())
     }
   })
 }

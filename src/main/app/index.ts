@@ -1,4 +1,4 @@
-import { app, dialog } from 'electron'
+import { app, dialog, Menu } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
 import { dataFolder, privateFolder } from '../paths.ts'
 import { Core } from '../session/core.ts'
@@ -11,6 +11,7 @@ import { registerImport } from './import/index.ts'
 import { serveRequests } from './ipc.ts'
 import { Jobs } from './jobs.ts'
 import { LiveSessions } from './live-sessions.ts'
+import { registerMenus } from './menu.ts'
 import { text } from './messages.ts'
 import { Page } from './page.ts'
 import { registerPermissions } from './permissions/index.ts'
@@ -20,6 +21,7 @@ import { registerSessions } from './sessions.ts'
 import { applyPreferences, registerSettings } from './settings.ts'
 import { registerSubscriptions } from './subscriptions.ts'
 import { registerViews } from './views.ts'
+import { onScreen, readWindowState, rememberWindow } from './window-state.ts'
 import { bringForward, createWindow } from './window.ts'
 import { registerRules } from './rules/index.ts'
 import { registerTimeline } from './timeline/index.ts'
@@ -28,6 +30,7 @@ import { registerOrganise } from './organise/index.ts'
 import { registerWorkbench } from './workbench/index.ts'
 
 const FEATURES = [
+  registerMenus,
   registerViews,
   registerSubscriptions,
   registerSessions,
@@ -55,7 +58,8 @@ async function start(): Promise<void> {
   await app.whenReady()
   applyPreferences(readSettings())
 
-  const page = new Page(createWindow(sessionIn(process.argv)))
+  const remembered = readWindowState()
+  const page = new Page(createWindow(sessionIn(process.argv), remembered.bounds && onScreen(remembered.bounds)))
   const dialogs = new Dialogs(page.window)
   const requests = new RequestQueue(core, page, dialogs)
   const desk: Desk = {
@@ -70,14 +74,19 @@ async function start(): Promise<void> {
   }
   desk.onRecorded((sessionIds) => page.notify({ type: 'recorded', sessionIds }))
   for (const register of FEATURES) register(desk)
+  rememberWindow(desk, remembered)
   registerQuitting(desk, quitTasks)
   serveRequests()
 
   app.on('second-instance', (_event, argv) => {
     const sessionId = sessionIn(argv)
-    if (sessionId) page.notify({ type: 'navigate', sessionId })
+    const navigate = (): void => (sessionId ? page.notify({ type: 'navigate', sessionId }) : undefined)
+    if (page.window.isDestroyed()) return
+    if (page.window.webContents.isLoading()) page.window.webContents.once('did-stop-loading', navigate)
+    else navigate()
     bringForward(page.window)
   })
+  app.on('activate', () => bringForward(page.window))
 }
 
 function fail(error: unknown): void {
@@ -89,6 +98,8 @@ function fail(error: unknown): void {
 try {
   // Chromium's own files move with the data folder, and so does the lock that keeps to one window.
   app.setPath('userData', privateFolder(dataFolder(), 'window'))
+  // Spares Electron building a menu of its own.
+  Menu.setApplicationMenu(null)
   if (app.requestSingleInstanceLock()) start().catch(fail)
   else app.quit()
 } catch (error) {

@@ -15,6 +15,10 @@ export const text = defineMessages({
     quitRunning: (count: number) => (count === 1 ? 'A task is still running.' : `${count} tasks are still running.`),
     quitDetail: 'Quitting stops the work. What has happened so far stays on record, and you can resume later.',
     quit: 'Stop and quit',
+    closeTitle: (count: number) =>
+      `Close the window? ${count === 1 ? 'A request is' : `${count} requests are`} waiting for you.`,
+    closeDetail: 'Closing denies what is waiting. Tasks go on running, and you are notified of new requests.',
+    denyAndClose: 'Deny and close',
     useMode: 'Use this mode',
     modeQuestion: {
       'allow-edits': 'Let the agent edit files without asking?',
@@ -46,6 +50,9 @@ export const text = defineMessages({
     quitRunning: (count) => `还有 ${count} 个任务正在运行。`,
     quitDetail: '退出会停止这些工作。已发生的一切都会保留在记录中，之后可以继续。',
     quit: '停止并退出',
+    closeTitle: (count) => `关闭窗口？还有 ${count} 个请求在等待你处理。`,
+    closeDetail: '关闭窗口会拒绝正在等待的请求。任务将继续运行，有新请求时会通知你。',
+    denyAndClose: '拒绝并关闭',
     useMode: '使用此模式',
     modeQuestion: {
       'allow-edits': '允许智能体不经询问就编辑文件？',

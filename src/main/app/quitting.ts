@@ -32,15 +32,31 @@ export function registerQuitting(
     if (state === 'asking') state = 'open'
   }
 
-  function intercept(event: { preventDefault(): void }): void {
-    if (state === 'closed') return
-    event.preventDefault()
-    if (state === 'open') void askThenClose()
+  /** On macOS the app, and its tasks, outlast the window. */
+  async function askThenHide(): Promise<void> {
+    const waiting = new Set(requests.list().map(({ id }) => id))
+    state = 'asking'
+    requests.putOff()
+    const confirmed =
+      waiting.size === 0 || (await dialogs.confirm(text.closeTitle(waiting.size), text.closeDetail, text.denyAndClose))
+    if (state !== 'asking') return
+    state = 'open'
+    if (!confirmed) return
+    for (const { id } of requests.list()) if (waiting.has(id)) requests.deny(id, {})
+    // Hiding a full-screen window would leave its space black.
+    if (page.window.isFullScreen()) page.window.once('leave-full-screen', () => page.window.hide()).setFullScreen(false)
+    else page.window.hide()
   }
 
-  page.window.on('close', intercept)
+  function intercept(event: { preventDefault(): void }, ask: () => Promise<void>): void {
+    if (state === 'closed') return
+    event.preventDefault()
+    if (state === 'open') void ask()
+  }
+
+  page.window.on('close', (event) => intercept(event, process.platform === 'darwin' ? askThenHide : askThenClose))
   page.window.on('closed', () => void close())
-  app.on('before-quit', intercept)
+  app.on('before-quit', (event) => intercept(event, askThenClose))
   // Electron would otherwise quit at once, before the runs are closed.
   app.on('window-all-closed', () => undefined)
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void close())

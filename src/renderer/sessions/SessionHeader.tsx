@@ -1,11 +1,13 @@
-import { PanelRight } from 'lucide-react'
+import { Ellipsis, PanelRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SessionEntry } from '../../shared/views.ts'
 import { attempt } from '../data/api.ts'
 import { showPane } from '../navigation.ts'
+import { sessionMenu } from '../palette/commands.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
 import { baseName, dotted } from '../ui/format.ts'
+import { Menu } from '../ui/Menu.tsx'
 import { ExportButton } from '../audit/ExportButton.tsx'
 import { messages, SOURCE_NAMES } from './messages.ts'
 import { isBusy } from './status.ts'
@@ -23,6 +25,7 @@ export function SessionHeader({ session, paneShown }: { session: SessionEntry; p
           </h1>
           {source === 'demo' && <Badge tone="warn">{messages.demo}</Badge>}
           {origin && <Badge>{messages.importedFrom(origin)}</Badge>}
+          {session.archived && <Badge>{messages.archived}</Badge>}
         </div>
         <p title={dotted(folder, branch, model, confinement)} className="truncate text-xs text-muted">
           {dotted(folder && baseName(folder), branch, confinement, model)}
@@ -30,6 +33,9 @@ export function SessionHeader({ session, paneShown }: { session: SessionEntry; p
       </div>
       <ExportButton session={session} />
       {isBusy(session) && <Button onClick={() => void attempt('sessions.stop', { sessionId })}>{messages.stop}</Button>}
+      <Menu variant="quiet" size="icon" aria-label={messages.actions} items={sessionMenu(session)}>
+        <Ellipsis size={16} />
+      </Menu>
       <Button
         variant="quiet"
         size="icon"

@@ -1,98 +1,127 @@
-import { memo, type ReactNode, useMemo, useRef } from 'react'
+import { ArrowLeft } from 'lucide-react'
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
-import type { WaitingRequest } from '../../shared/api/requests.ts'
-import type { SessionEntry } from '../../shared/views.ts'
 import { useApi } from '../data/api.ts'
-import { openSession, useNavigation } from '../navigation.ts'
-import { messages as requestMessages } from '../requests/messages.ts'
-import { Dot } from '../ui/Badge.tsx'
+import { useLayout } from '../data/layout.ts'
+import { useNavigation } from '../navigation.ts'
+import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/clock.ts'
-import { Elapsed } from '../ui/Elapsed.tsx'
-import { baseName, dotted, formatCount } from '../ui/format.ts'
+import { dotted } from '../ui/format.ts'
 import { rove } from '../ui/roving.ts'
 import { ErrorState } from '../ui/states.tsx'
-import { groupSessions } from './groups.ts'
-import { loadMoreSessions, refreshSessions, useSessionList } from './list.ts'
-import { messages, SOURCE_NAMES } from './messages.ts'
-import { STATUS_TONES } from './status.ts'
+import { type ListRow, listRows } from './groups.ts'
+import { loadMoreSessions, refreshSessions, type Shelf, showShelf, useSessionList } from './list.ts'
+import { messages } from './messages.ts'
+import { SessionItem } from './SessionItem.tsx'
+import { projectName } from './status.ts'
 
 const LOAD_AHEAD_PX = 1200
 
-function describe({ source, status, error, toolCalls, linesAdded, linesRemoved }: SessionEntry): string {
-  const origin = SOURCE_NAMES[source]
-  if (origin) return messages.importedFrom(origin)
-  if (status !== 'completed' && status !== 'running') return error?.message ?? messages.status[status]
-  if (toolCalls === 0) return messages.status[status]
-  return dotted(
-    messages.calls(formatCount(toolCalls)),
-    linesAdded + linesRemoved > 0 && `+${linesAdded} −${linesRemoved}`,
+const headingOf = (project: string): string => projectName(project) || messages.noProject
+
+function ShelfBar({ shelf: { project } }: { shelf: Shelf }): ReactNode {
+  return (
+    <div className="flex items-center gap-1 px-3 pt-2">
+      <Button autoFocus variant="quiet" size="icon" aria-label={messages.allSessions} onClick={() => showShelf(null)}>
+        <ArrowLeft size={15} />
+      </Button>
+      <h2 title={project} className="truncate font-semibold">
+        {project === undefined ? messages.archived : headingOf(project)}
+      </h2>
+    </div>
   )
 }
 
-const SessionItem = memo(function SessionItem({
-  session,
-  request,
-}: {
-  session: SessionEntry
-  request?: WaitingRequest
-}) {
-  const current = useNavigation((now) => now.sessionId === session.id)
-  const status = request ? 'waiting' : session.status
-  return (
-    <button
-      type="button"
-      aria-current={current ? 'page' : undefined}
-      onClick={() => openSession(session.id)}
-      className="group grid w-full grid-cols-[auto_1fr] items-center gap-x-2 rounded-lg px-2 py-1.5 text-left hover:bg-hover aria-[current]:bg-accent-soft"
-    >
-      <Dot tone={STATUS_TONES[status]} label={messages.status[status]} />
-      <span className="truncate group-aria-[current]:font-semibold">{session.title || messages.untitled}</span>
-      <span className="col-start-2 truncate text-xs text-muted">
-        {request ? (
-          <>
-            {requestMessages.wants[request.kind]} · <Elapsed since={request.askedAt} />
-          </>
-        ) : (
-          dotted(session.source === 'demo' ? messages.demo : baseName(session.folder ?? ''), describe(session))
-        )}
-      </span>
-    </button>
-  )
-})
-
-export function SessionList(): ReactNode {
-  const { active, recent, error } = useSessionList()
+function Rows(): ReactNode {
+  const state = useSessionList()
   const requests = useApi('requests.list', {}).data
+  const sessionId = useNavigation((now) => now.sessionId)
   const now = useNow(60_000)
   const list = useRef<VirtualizerHandle>(null)
-  const rows = useMemo(
-    () => groupSessions(active, recent ?? [], new Set(requests?.map(({ sessionId }) => sessionId)), now),
-    [active, recent, requests, now],
-  )
+  const rows = useMemo(() => listRows(state, now), [state, now])
+  const current = rows.findIndex((row) => row.kind === 'session' && row.session.id === sessionId)
+  // The whole list is one stop for the Tab key; arrows move within it.
+  const tabStop = current >= 0 ? current : rows.findIndex(({ kind }) => kind === 'session')
+  const revealCurrent = useEffectEvent(() => current >= 0 && list.current?.scrollToIndex(current, { align: 'nearest' }))
+  useEffect(() => void revealCurrent(), [sessionId])
+
   function loadNearEnd(offset: number): void {
     if (list.current && list.current.scrollSize - offset - list.current.viewportSize < LOAD_AHEAD_PX) loadMoreSessions()
   }
+
+  function draw(row: ListRow, index: number): ReactNode {
+    switch (row.kind) {
+      case 'group':
+        return (
+          <h2 className="caption px-2 pt-3.5 pb-1">
+            {dotted(messages.groups[row.group], row.group === 'waiting' && String(row.count))}
+          </h2>
+        )
+      case 'project':
+        return (
+          <h2 title={row.project} className="caption truncate px-2 pt-3.5 pb-1">
+            {headingOf(row.project)}
+          </h2>
+        )
+      case 'more':
+        return (
+          <Button
+            variant="quiet"
+            size="small"
+            tabIndex={-1}
+            className="ml-3.5"
+            aria-label={dotted(messages.showAll, headingOf(row.project))}
+            onClick={() => showShelf({ archived: false, project: row.project })}
+          >
+            {messages.showAll}
+          </Button>
+        )
+      case 'session':
+        return (
+          <SessionItem
+            session={row.session}
+            underProject={row.underProject}
+            isTabStop={index === tabStop}
+            request={requests?.find((request) => request.sessionId === row.session.id)}
+          />
+        )
+    }
+  }
+
   return (
     <div
       role="presentation"
       onKeyDown={(event) => event.key.startsWith('Arrow') && rove(event, 'button', 'column')}
       className="min-h-0 flex-1 overflow-y-auto px-3 [overflow-anchor:none]"
     >
-      {error ? <ErrorState error={error} onRetry={refreshSessions} /> : null}
-      {recent && rows.length === 0 && <p className="px-2 py-4 text-muted">{messages.none}</p>}
-      <Virtualizer ref={list} data={rows} itemSize={50} onScroll={loadNearEnd}>
-        {(row) =>
-          'group' in row ? (
-            <h2 key={row.group} className="caption px-2 pt-4 pb-1.5">
-              {dotted(messages.groups[row.group], row.group === 'waiting' && String(row.count))}
-            </h2>
-          ) : (
-            <div key={row.id} className="pb-0.5">
-              <SessionItem session={row} request={requests?.find(({ sessionId }) => sessionId === row.id)} />
-            </div>
-          )
-        }
+      {state.error ? <ErrorState error={state.error} onRetry={refreshSessions} /> : null}
+      {state.recent && rows.length === 0 && (
+        <p className="px-2 py-4 text-muted">{state.shelf?.archived ? messages.noneArchived : messages.none}</p>
+      )}
+      <Virtualizer
+        ref={list}
+        data={rows}
+        itemSize={50}
+        keepMounted={tabStop < 0 ? [] : [tabStop]}
+        onScroll={loadNearEnd}
+      >
+        {(row, index) => (
+          <div key={row.key} className="pb-0.5">
+            {draw(row, index)}
+          </div>
+        )}
       </Virtualizer>
     </div>
+  )
+}
+
+export function SessionList(): ReactNode {
+  const shelf = useSessionList((now) => now.shelf)
+  const grouping = useLayout((now) => now.grouping)
+  return (
+    <>
+      {shelf && <ShelfBar shelf={shelf} />}
+      <Rows key={JSON.stringify([shelf, grouping])} />
+    </>
   )
 }

@@ -4,11 +4,14 @@ import { AgentTree } from '../agents/AgentTree.tsx'
 import { Composer } from '../composer/Composer.tsx'
 import { StatusLine } from '../composer/StatusLine.tsx'
 import { useApi } from '../data/api.ts'
+import { arrange, useLayout } from '../data/layout.ts'
 import { useLiveSession } from '../live/store.ts'
-import { openSession, useNavigation } from '../navigation.ts'
+import { isPaneShown, openSession, useNavigation, wideWindow } from '../navigation.ts'
+import { useCommandTarget } from '../palette/commands.ts'
 import { RequestBar } from '../requests/RequestBar.tsx'
 import { CallDetails } from '../tools/CallDetails.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Splitter } from '../ui/Splitter.tsx'
 import { Pending } from '../ui/states.tsx'
 import { Tabs } from '../ui/Tabs.tsx'
 import { messages } from './messages.ts'
@@ -17,17 +20,25 @@ import { SESSION_TABS } from './tabs.ts'
 import { ReplayBar } from '../replay/ReplayBar.tsx'
 import { QuestionBar } from '../questions/QuestionBar.tsx'
 
-const wideWindow = matchMedia('(min-width: 1100px)')
-
-function onWidthChange(handler: () => void): () => void {
+function onPaneChange(handler: () => void): () => void {
   wideWindow.addEventListener('change', handler)
-  return () => wideWindow.removeEventListener('change', handler)
+  const subscriptions = [useNavigation.subscribe(handler), useLayout.subscribe(handler)]
+  return () => {
+    wideWindow.removeEventListener('change', handler)
+    for (const unsubscribe of subscriptions) unsubscribe()
+  }
 }
 
 function SidePane({ session }: { session: SessionEntry }): ReactNode {
   const callId = useNavigation((now) => now.callId)
+  const width = useLayout((now) => now.paneWidth)
   return (
-    <aside aria-label={messages.pane} className="flex w-64 shrink-0 flex-col border-l border-line min-[1200px]:w-80">
+    <aside
+      aria-label={messages.pane}
+      style={{ width }}
+      className="relative flex w-64 max-w-[50%] shrink-0 flex-col border-l border-line min-[1200px]:w-80"
+    >
+      <Splitter label={messages.paneWidth} edge="left" min={220} onResize={(paneWidth) => arrange({ paneWidth })} />
       <ErrorBoundary>
         <AgentTree session={session} />
       </ErrorBoundary>
@@ -40,9 +51,9 @@ function SidePane({ session }: { session: SessionEntry }): ReactNode {
 
 function Session({ session }: { session: SessionEntry }): ReactNode {
   useLiveSession(session)
+  useCommandTarget(session)
   const tab = useNavigation((now) => SESSION_TABS.find(({ id }) => id === now.tab) ?? SESSION_TABS[0])
-  const wide = useSyncExternalStore(onWidthChange, () => wideWindow.matches)
-  const paneShown = useNavigation((now) => now.pane ?? wide)
+  const paneShown = useSyncExternalStore(onPaneChange, isPaneShown)
   return (
     <div className="flex min-h-0 flex-1">
       <div className="@container flex min-w-0 flex-1 flex-col">

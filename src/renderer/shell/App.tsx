@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from 'react'
 import { locale, setLanguage } from '../../shared/i18n.ts'
 import { useApi } from '../data/api.ts'
 import { useNavigation } from '../navigation.ts'
+import { useOverlay } from '../palette/overlay.ts'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { lazyView } from '../ui/lazy.tsx'
 import { Pending } from '../ui/states.tsx'
@@ -10,6 +11,18 @@ import { PAGES } from './pages.ts'
 import { Sidebar } from './Sidebar.tsx'
 
 const SessionView = lazyView(async () => (await import('../sessions/SessionView.tsx')).SessionView)
+const Overlays = lazyView(async () => (await import('../palette/Overlays.tsx')).Overlays)
+
+function Overlay(): ReactNode {
+  const overlay = useOverlay((now) => now.overlay)
+  return (
+    overlay && (
+      <div className="fixed">
+        <Overlays overlay={overlay} />
+      </div>
+    )
+  )
+}
 
 function Content(): ReactNode {
   const sessionId = useNavigation((now) => now.sessionId)
@@ -32,7 +45,7 @@ export function App(): ReactNode {
   }, [language])
   useEffect(() => {
     // Off the launch path, yet ready by the first click.
-    requestIdleCallback(() => void SessionView.preload())
+    requestIdleCallback(() => void Promise.all([SessionView.preload(), Overlays.preload()]))
   }, [])
   if (!language) return <Pending query={settings} />
   return (
@@ -40,6 +53,7 @@ export function App(): ReactNode {
     <div key={language} className="flex h-screen">
       <Sidebar />
       <Content />
+      <Overlay />
       <Toasts />
     </div>
   )

@@ -1,18 +1,26 @@
 import type { ReactNode } from 'react'
+import { commandLabels } from '../../shared/commands.ts'
+import { arrange, useLayout } from '../data/layout.ts'
 import { openPage, useNavigation } from '../navigation.ts'
+import { shortcutOf } from '../palette/keys.ts'
+import { showOverlay } from '../palette/overlay.ts'
+import { ListMenu } from '../sessions/ListMenu.tsx'
 import { SessionList } from '../sessions/SessionList.tsx'
 import { Button } from '../ui/Button.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Splitter } from '../ui/Splitter.tsx'
 import { messages } from './messages.ts'
 import { PAGES } from './pages.ts'
 import { JobList } from './JobList.tsx'
 
 export function Sidebar(): ReactNode {
   const current = useNavigation((now) => (now.sessionId ? null : now.page))
+  const width = useLayout((now) => now.sidebarWidth)
   return (
     <nav
       aria-label={messages.sidebar}
-      className="flex w-52 shrink-0 flex-col border-r border-line bg-panel min-[1100px]:w-64"
+      style={{ width }}
+      className="@container relative flex w-52 max-w-[33vw] shrink-0 flex-col border-r border-line bg-panel min-[1100px]:w-64"
     >
       <div className="flex items-center justify-between p-3 pb-1">
         <button
@@ -25,6 +33,20 @@ export function Sidebar(): ReactNode {
         <Button variant="primary" onClick={() => openPage('new-task')}>
           {messages.newTask}
         </Button>
+      </div>
+      <div className="flex items-center gap-1 px-3 pt-2 pb-1">
+        <button
+          type="button"
+          aria-haspopup="dialog"
+          onClick={() => showOverlay({ kind: 'palette' })}
+          className="field flex flex-1 items-center justify-between gap-2 text-muted hover:text-ink"
+        >
+          <span className="truncate">{commandLabels.search}</span>
+          <kbd aria-hidden className="shrink-0 font-sans text-xs @max-[14rem]:hidden">
+            {shortcutOf('palette')}
+          </kbd>
+        </button>
+        <ListMenu />
       </div>
       <ErrorBoundary>
         <SessionList />
@@ -46,6 +68,12 @@ export function Sidebar(): ReactNode {
             ),
         )}
       </div>
+      <Splitter
+        label={messages.sidebarWidth}
+        edge="right"
+        min={190}
+        onResize={(sidebarWidth) => arrange({ sidebarWidth })}
+      />
     </nav>
   )
 }

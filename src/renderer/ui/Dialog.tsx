@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import { type ReactNode, type RefObject, useId, useLayoutEffect, useRef } from 'react'
 
 interface DialogProps {
   title: string
@@ -7,9 +7,8 @@ interface DialogProps {
   children: ReactNode
 }
 
-/** A modal that is open while it is mounted. */
-export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNode {
-  const titleId = useId()
+/** Keeps a dialog element open while it is mounted. */
+export function useModal(): RefObject<HTMLDialogElement | null> {
   const ref = useRef<HTMLDialogElement>(null)
   useLayoutEffect(() => {
     const dialog = ref.current
@@ -17,6 +16,13 @@ export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNo
     // Closing before removal hands the focus back to where it was.
     return () => dialog?.close()
   }, [])
+  return ref
+}
+
+/** A modal that is open while it is mounted. */
+export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNode {
+  const titleId = useId()
+  const ref = useModal()
   return (
     <dialog
       ref={ref}

@@ -13,6 +13,17 @@ export function Toasts(): ReactNode {
           className={`flex items-start gap-2 rounded-lg border border-line bg-page py-2 pr-2 pl-3 shadow-lg ${each.tone === 'bad' ? 'text-bad' : ''}`}
         >
           <p className="min-w-0 flex-1 py-0.5 wrap-anywhere">{each.text}</p>
+          {each.action && (
+            <Button
+              size="small"
+              onClick={() => {
+                dismiss(each)
+                each.action?.run()
+              }}
+            >
+              {each.action.label}
+            </Button>
+          )}
           <Button variant="quiet" size="small" onClick={() => dismiss(each)}>
             {common.close}
           </Button>

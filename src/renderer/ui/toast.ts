@@ -3,6 +3,7 @@ import { create } from 'zustand'
 interface Toast {
   text: string
   tone: 'neutral' | 'bad'
+  action?: { label: string; run: () => void }
 }
 
 const SHOWN_MS = 6000
@@ -14,8 +15,8 @@ export function dismiss(gone: Toast): void {
 }
 
 /** A failure stays until it is dismissed. */
-export function toast(text: string, tone: Toast['tone'] = 'neutral'): void {
-  const added = { text, tone }
+export function toast(text: string, tone: Toast['tone'] = 'neutral', action?: Toast['action']): void {
+  const added = { text, tone, action }
   useToasts.setState((toasts) => [...toasts.filter((each) => each.text !== text).slice(-2), added], true)
   if (tone !== 'bad') setTimeout(() => dismiss(added), SHOWN_MS)
 }
