@@ -1,5 +1,6 @@
 import { run } from './run.js'
-import { setUp, WINDOW_PACKAGES } from './setup.js'
+import { setUp } from './setup.js'
+import { WINDOW_PACKAGES } from './system-packages.js'
 
 await setUp(WINDOW_PACKAGES)
 run(process.execPath, ['bin/docket.js', '--wait'])

@@ -1,8 +1,9 @@
 // Installs and packages a copy of the checkout, and uses what comes out. It takes minutes, so `npm test` leaves it out.
 import { runOnDisplay } from './display.js'
-import { DISPLAY_PACKAGES, setUp, WINDOW_PACKAGES } from './setup.js'
+import { setUp } from './setup.js'
+import { TEST_PACKAGES } from './system-packages.js'
 
-await setUp([...WINDOW_PACKAGES, ...DISPLAY_PACKAGES, 'git', '7zip'])
+await setUp(TEST_PACKAGES)
 runOnDisplay([
   process.execPath,
   'node_modules/@playwright/test/cli.js',

@@ -1,9 +1,8 @@
 import { run } from './run.js'
-import { DISPLAY_PACKAGES, setUp, WINDOW_PACKAGES } from './setup.js'
+import { setUp } from './setup.js'
+import { TEST_PACKAGES } from './system-packages.js'
 
-const SANDBOX_PACKAGES = ['bubblewrap', 'slirp4netns', 'iptables']
-const KEYCHAIN_PACKAGES = ['gnome-keyring', 'dbus']
-
-await setUp([...WINDOW_PACKAGES, ...DISPLAY_PACKAGES, ...SANDBOX_PACKAGES, ...KEYCHAIN_PACKAGES, 'git'])
+await setUp(TEST_PACKAGES)
 run(process.execPath, ['scripts/vitest.js'])
-run(process.execPath, ['scripts/e2e.js'])
+// Most window tests answer native dialogs through X11.
+run(process.execPath, ['scripts/e2e.js', ...(process.platform === 'linux' ? [] : ['security.spec.ts'])])
