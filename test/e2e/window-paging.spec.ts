@@ -80,9 +80,9 @@ test('calls are filtered, explained and traced to their raw events', async ({ ho
   await page.getByRole('tab', { name: 'Transcript' }).click()
   await page
     .getByRole('region', { name: 'Agents' })
-    .getByRole('button', { name: /helper-4 / })
+    .getByRole('button', { name: /helper-96 / })
     .click()
-  await expect(page.locator('[data-seq]')).toHaveText([/Brief for helper-4/, /file-0\.ts/, /The rest is fine/])
+  await expect(page.locator('[data-seq]')).toHaveText([/Brief for helper-96/, /file-0\.ts/, /The rest is fine/])
 })
 
 test('the sidebar pages down to the oldest session', async ({ home, open }) => {
@@ -96,4 +96,40 @@ test('the sidebar pages down to the oldest session', async ({ home, open }) => {
     await expect(page.getByText('Seeded session 1', { exact: true })).toBeVisible({ timeout: 300 })
   }).toPass()
   expect(await sessions.count()).toBeLessThan(40)
+})
+
+test('a list comes back to where it was left, and the agent tree turns pages', async ({ home, open }) => {
+  seed(home, 20_000)
+  const { page } = await open()
+  await page.getByRole('button', { name: /Seeded session 1/ }).click()
+  const transcript = page.getByRole('region', { name: 'Transcript' })
+  await page.getByRole('slider', { name: 'Position in the session' }).click()
+  await expect.poll(async () => (await shownSeqs(transcript))[0]).toBeLessThan(11_000)
+  await strayWhileScrolling(transcript, 70, 3)
+  const seqs = await shownSeqs(transcript)
+  const row = transcript.locator(`[data-seq="${seqs[Math.floor(seqs.length / 2)]}"]`)
+  const { y } = await row.boundingBox()
+  await page.getByRole('tab', { name: /Tools/ }).click()
+  await page.getByLabel('Tool', { exact: true }).selectOption('=bash')
+  await page.getByRole('tab', { name: 'Transcript' }).click()
+  await expect.poll(async () => Math.abs((await row.boundingBox()).y - y)).toBeLessThan(2)
+  await page.getByRole('tab', { name: /Tools/ }).click()
+  await expect(page.getByLabel('Tool', { exact: true })).toHaveValue('=bash')
+
+  const agents = page.getByRole('region', { name: 'Agents' })
+  const lastNumber = async () =>
+    Number(
+      (
+        await agents
+          .getByRole('button', { name: /helper/ })
+          .last()
+          .getAttribute('title')
+      ).split('-')[1],
+    )
+  const latest = await lastNumber()
+  expect(latest).toBeGreaterThan(600)
+  await agents.getByRole('button', { name: 'Earlier agents' }).click()
+  await expect.poll(lastNumber).toBe(latest - 400)
+  await agents.getByRole('button', { name: 'Later agents' }).click()
+  await expect.poll(lastNumber).toBe(latest)
 })

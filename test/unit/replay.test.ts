@@ -16,6 +16,19 @@ function projectionOf(events) {
   return projection
 }
 
+/** The projection of the first events. In a log, what is open then and reports back later counts as running. */
+function projectionAsOf(events, asOf) {
+  const [then, now] = [projectionOf(events.slice(0, asOf)), projectionOf(events)]
+  if (then.summary.source === 'live') return then
+  for (const call of then.calls.values()) {
+    const { resultSeq, decisionSeq } = now.calls.get(call.callId)
+    if (call.outcome === 'unknown' && (resultSeq > asOf || decisionSeq > asOf)) call.outcome = 'running'
+  }
+  for (const agent of then.agents.values())
+    if (agent.outcome === 'unknown' && now.agents.get(agent.id).endSeq > asOf) agent.outcome = 'running'
+  return then
+}
+
 test('a session as of an event is the projection of the events up to it', () => {
   const { db, store } = openStore()
   fc.assert(
@@ -23,7 +36,7 @@ test('a session as of an event is the projection of the events up to it', () => 
       const sessionId = store(events, sizes)
       for (const asOf of places.map((place) => 1 + (place % events.length))) {
         const given = events.slice(0, asOf)
-        const then = projectionOf(given)
+        const then = projectionAsOf(events, asOf)
         const costOf = (id) =>
           given
             .filter(({ data, parentId = '' }) => data.cost !== undefined && parentId === id)
@@ -67,7 +80,7 @@ test('filters and pages of the past match calls as they were then', () => {
       const sessionId = store(events, sizes)
       for (const { place, filter, ...page } of requests) {
         const asOf = 1 + (place % events.length)
-        const all = [...projectionOf(events.slice(0, asOf)).calls.values()].filter(
+        const all = [...projectionAsOf(events, asOf).calls.values()].filter(
           (call) => call.outcome === filter.outcome || decisionClass(call) === filter.decision,
         )
         const split = all.filter(({ seq }) => seq < page.seq).length

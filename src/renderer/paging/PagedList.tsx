@@ -12,10 +12,13 @@ import { flushSync } from 'react-dom'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import type { SessionSummary } from '../../shared/views.ts'
 import { onRecorded } from '../data/api.ts'
+import { messages as replayMessages } from '../replay/messages.ts'
+import { useAsOf } from '../replay/replay.ts'
 import { Button } from '../ui/Button.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
-import { ErrorState, Loading } from '../ui/states.tsx'
+import { Empty, ErrorState, Loading } from '../ui/states.tsx'
 import { useFollowing } from './following.ts'
+import { keep, remember } from './kept.ts'
 import { messages } from './messages.ts'
 import { type Destination, type Held, type Keyed, Pager, type PageSource } from './pager.ts'
 import { PositionRail } from './PositionRail.tsx'
@@ -24,12 +27,21 @@ import { UnfoldedRows } from './unfolded.ts'
 const LOAD_AHEAD_ROWS = 20
 const BUFFER_PX = 500
 
+/** The row at the top of the view, and how far it is scrolled out of it. */
+interface Place {
+  seq: number
+  offset: number
+  asOf: number | undefined
+}
+
 interface PagedListProps<Item extends Keyed> {
   session: Pick<SessionSummary, 'id' | 'events'>
   label: string
   /** Read once: give the list a new `key` when its source changes. */
   source: PageSource<Item>
-  /** Opens there and highlights it. With none, the list opens at its end. */
+  /** Tells lists with one label apart, so that each comes back to its own place. */
+  variant?: string
+  /** Opens there and highlights it. With none, the list opens where it was left, or at its end. */
   target?: { seq: Destination } | null
   /** A typical row's height in pixels. */
   rowHeight: number
@@ -41,33 +53,49 @@ interface PagedListProps<Item extends Keyed> {
 
 /** A list of any length, keyed by `seq`, that holds only the rows near the viewport and keeps up with its session. */
 export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): ReactNode {
-  const { session, label, source, target, rowHeight, renderRow, renderTail, empty } = props
+  const { session, label, variant = '', source, target, rowHeight, renderRow, renderTail, empty } = props
   const [changed, setChanged] = useState<Held<Item>>()
   const [pager] = useState(() => new Pager(source, (held) => flushSync(() => setChanged(held))))
   const { items, hasBefore, hasAfter, opened, vacant, shifted, error } = changed ?? pager.held
-  const [unfolded] = useState(() => new Set<number>())
+  const asOf = useAsOf()
+  const placeKey = `${session.id}:${label}:${variant}`
+  const [unfolded] = useState(() => keep(`${placeKey}:unfolded`, () => new Set<number>()))
+  const [resumed] = useState(() => {
+    const left = keep<Place | undefined>(placeKey, () => undefined)
+    return !target && left?.asOf === asOf ? left : undefined
+  })
   const [topSeq, setTopSeq] = useState(1)
   const list = useRef<VirtualizerHandle>(null)
   const { scroller, content, following } = useFollowing(pager, opened)
   const markedSeq = typeof opened?.at === 'number' && opened.at === target?.seq ? opened.seq : undefined
+  const total = asOf ?? session.events
   const long = hasBefore || hasAfter
 
   useEffect(() => onRecorded(session.id, () => pager.refresh()), [pager, session.id])
+  useEffect(() => pager.replay(asOf), [pager, asOf])
   useEffect(() => {
-    if (target || !pager.held.opened) pager.open(target?.seq ?? 'end')
-  }, [pager, target])
+    if (target || !pager.held.opened) pager.open(target?.seq ?? resumed?.seq ?? 'end')
+  }, [pager, target, resumed])
   useLayoutEffect(() => {
     if (!opened || opened.at === 'end') return
     const index = pager.held.items.findIndex(({ seq }) => seq === opened.seq)
-    list.current?.scrollToIndex(index, { offset: -rowHeight })
-  }, [pager, opened, rowHeight])
+    list.current?.scrollToIndex(index, { offset: resumed && opened.count === 1 ? resumed.offset : -rowHeight })
+  }, [pager, opened, rowHeight, resumed])
+  useEffect(
+    () => () => {
+      if (pager.following) remember(placeKey, undefined)
+    },
+    [pager, placeKey],
+  )
 
   function loadAhead(): void {
     if (!list.current) return
     const { scrollOffset, viewportSize } = list.current
     const first = list.current.findItemIndex(scrollOffset) - vacant
     const last = list.current.findItemIndex(scrollOffset + viewportSize) - vacant
-    setTopSeq(items[Math.max(0, first)]?.seq ?? 1)
+    const seq = items[Math.max(0, first)]?.seq ?? 1
+    setTopSeq(seq)
+    remember(placeKey, { seq, offset: scrollOffset - list.current.getItemOffset(first + vacant), asOf } satisfies Place)
     if (hasBefore && first < LOAD_AHEAD_ROWS) pager.extend('before')
     else if (hasAfter && last >= items.length - LOAD_AHEAD_ROWS) pager.extend('after')
   }
@@ -135,16 +163,12 @@ export function PagedList<Item extends Keyed>(props: PagedListProps<Item>): Reac
             )}
           </UnfoldedRows>
         </div>
-        {opened ? items.length === 0 && !long && empty : !error && <Loading />}
+        {opened
+          ? items.length === 0 && !long && (asOf === undefined ? empty : <Empty title={replayMessages.nothingYet} />)
+          : !error && <Loading />}
       </section>
       {error ? <ErrorState error={error} onRetry={() => pager.open(opened && !following ? topSeq : 'end')} /> : null}
-      {long && (
-        <PositionRail
-          seq={following ? session.events : topSeq}
-          total={session.events}
-          onJump={(to) => pager.open(to)}
-        />
-      )}
+      {long && <PositionRail seq={following ? total : topSeq} total={total} onJump={(to) => pager.open(to)} />}
       {opened && !following && (
         <Button className="absolute bottom-2 left-1/2 -translate-x-1/2 shadow-md" onClick={() => pager.open('end')}>
           <ArrowDown size={14} />

@@ -6,7 +6,8 @@ export interface Keyed {
 }
 
 export interface PageSource<Item extends Keyed> {
-  load: (request: PageRequest) => Promise<Page<Item>>
+  /** During a replay, the request also has the event that the list must be as of. */
+  load: (request: PageRequest & { asOf?: number }) => Promise<Page<Item>>
   /** Whether later events can still change this item. `latest` is the `seq` of the last item held. */
   isUnsettled?: (item: Item, latest: number) => boolean
   /** A filter on something that changes: items can join or leave anywhere, so all that are held are read again. */
@@ -45,7 +46,9 @@ export class Pager<Item extends Keyed> {
 
   readonly #source: PageSource<Item>
   readonly #onChange: (held: Held<Item>) => void
-  #wanted: { at?: Destination; before?: boolean; after?: boolean; refresh?: boolean } = {}
+  #wanted: { at?: Destination; before?: boolean; after?: boolean; refresh?: boolean; reload?: boolean } = {}
+  #asOf: number | undefined
+  #started = false
 
   constructor(source: PageSource<Item>, onChange: (held: Held<Item>) => void) {
     this.#source = source
@@ -54,6 +57,7 @@ export class Pager<Item extends Keyed> {
 
   open(at: Destination): void {
     this.#wanted = { at }
+    this.#started = true
     this.#work()
   }
 
@@ -68,15 +72,25 @@ export class Pager<Item extends Keyed> {
     this.#work()
   }
 
+  /** Shows the list's end as of an event, or with none, as it is now. */
+  replay(asOf: number | undefined): void {
+    if (asOf === this.#asOf) return
+    this.#asOf = asOf
+    if (!this.#started) return
+    this.#wanted = { reload: true }
+    this.#work()
+  }
+
   follow(following: boolean): void {
     this.following = following && !this.held.hasAfter
   }
 
   readonly #work = coalesce(async () => {
-    const { at, before, after, refresh } = this.#wanted
+    const { at, before, after, refresh, reload } = this.#wanted
     this.#wanted = {}
     try {
       if (at !== undefined) await this.#open(at)
+      else if (reload) await this.#reload()
       else if (before && this.held.hasBefore) await this.#prepend()
       else if (after && this.held.hasAfter) await this.#append()
       if (refresh && this.held.opened) await this.#refresh()
@@ -85,13 +99,17 @@ export class Pager<Item extends Keyed> {
     }
   })
 
+  #load(request: PageRequest): Promise<Page<Item>> {
+    return this.#source.load(this.#asOf === undefined ? request : { ...request, asOf: this.#asOf })
+  }
+
   #publish(change: Partial<Held<Item>>): void {
     this.held = { ...this.held, shifted: false, error: null, ...change }
     this.#onChange(this.held)
   }
 
   async #open(at: Destination): Promise<void> {
-    const page = await this.#source.load(
+    const page = await this.#load(
       at === 'end'
         ? { before: PAGE_SIZE, after: 0 }
         : { seq: at === 'start' ? 0 : at, before: PAGE_SIZE, after: PAGE_SIZE },
@@ -101,8 +119,17 @@ export class Pager<Item extends Keyed> {
     this.#publish({ ...page, vacant: 0, opened: { at, seq: nearest?.seq, count: (this.held.opened?.count ?? 0) + 1 } })
   }
 
+  /** A small move in time keeps the rows that are drawn, so that stepping does not flicker. */
+  async #reload(): Promise<void> {
+    const [first] = this.held.items
+    if (!first || !this.following || this.held.vacant > 0) return this.#open('end')
+    const page = await this.#load({ seq: first.seq, before: 0, after: 2 * PAGE_SIZE })
+    const tooFew = page.hasBefore && page.items.length < PAGE_SIZE / 2
+    return page.hasAfter || tooFew ? this.#open('end') : this.#publish(page)
+  }
+
   async #prepend(): Promise<void> {
-    const page = await this.#source.load({ seq: this.held.items[0]?.seq, before: PAGE_SIZE, after: 0 })
+    const page = await this.#load({ seq: this.held.items[0]?.seq, before: PAGE_SIZE, after: 0 })
     const items = [...page.items, ...this.held.items]
     const vacant = page.hasBefore ? Math.max(0, this.held.vacant - page.items.length) : 0
     // The two ends change in separate steps: the view can hold its place against only one at a time.
@@ -112,7 +139,7 @@ export class Pager<Item extends Keyed> {
   }
 
   #loadNext(): Promise<Page<Item>> {
-    return this.#source.load({ seq: (this.held.items.at(-1)?.seq ?? 0) + 1, before: 0, after: PAGE_SIZE })
+    return this.#load({ seq: (this.held.items.at(-1)?.seq ?? 0) + 1, before: 0, after: PAGE_SIZE })
   }
 
   async #append(next?: Page<Item>): Promise<void> {
@@ -136,17 +163,17 @@ export class Pager<Item extends Keyed> {
   }
 
   async #reread(): Promise<void> {
-    const { load, isUnsettled, volatile } = this.#source
+    const { isUnsettled, volatile } = this.#source
     const { items, hasBefore } = this.held
     const last = items.at(-1)
     if (volatile && last) {
-      const page = await load({ seq: hasBefore ? items[0]?.seq : 0, before: 0, after: LARGEST_REQUEST })
+      const page = await this.#load({ seq: hasBefore ? items[0]?.seq : 0, before: 0, after: LARGEST_REQUEST })
       const kept = page.items.filter(({ seq }) => seq <= last.seq)
       return this.#publish({ items: kept })
     }
     const unsettled = items.filter((item) => isUnsettled?.(item, last?.seq ?? 0))
     if (unsettled.length === 0) return
-    const pages = await Promise.all(unsettled.map(({ seq }) => load({ seq, before: 0, after: 1 })))
+    const pages = await Promise.all(unsettled.map(({ seq }) => this.#load({ seq, before: 0, after: 1 })))
     const fresh = new Map(pages.flatMap((page) => page.items).map((item) => [item.seq, item]))
     this.#publish({ items: items.map((item) => fresh.get(item.seq) ?? item) })
   }

@@ -7,6 +7,8 @@ import type { SessionEntry } from '../../shared/views.ts'
 import { nameOfAgent } from '../agents/agents.ts'
 import { useApi } from '../data/api.ts'
 import { openSession, selectCall } from '../navigation.ts'
+import { messages as replayMessages } from '../replay/messages.ts'
+import { replayAt, useAsOf } from '../replay/replay.ts'
 import { Button } from '../ui/Button.tsx'
 import { formatCount, formatDateTime, formatDuration } from '../ui/format.ts'
 import { common } from '../ui/messages.ts'
@@ -61,6 +63,7 @@ function Facts({ session, detail }: { session: SessionEntry; detail: CallDetail 
         >
           {messages.inTranscript}
         </Button>
+        <Button onClick={() => replayAt(call.requestSeq ?? call.seq)}>{replayMessages.fromHere}</Button>
       </div>
     </>
   )
@@ -68,9 +71,15 @@ function Facts({ session, detail }: { session: SessionEntry; detail: CallDetail 
 
 function Selected({ session, callId }: { session: SessionEntry; callId: string }): ReactNode {
   const sessionId = session.id
+  const asOf = useAsOf()
   // A result can be large, so a call that has one is not read again as the session goes on.
-  const query = useApi('calls.get', { sessionId, callId }, { settled: ({ call }) => call.resultSeq !== null })
+  const query = useApi(
+    'calls.get',
+    { sessionId, callId, asOf },
+    { settled: ({ call }) => asOf !== undefined || call.resultSeq !== null, keepPrevious: true },
+  )
   if (!query.data) return <Pending query={query} />
+  if (query.data.call.seq > (asOf ?? Infinity)) return <p className="text-muted">{replayMessages.notYetCalled}</p>
   return (
     <>
       <Facts session={session} detail={query.data} />

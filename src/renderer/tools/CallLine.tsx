@@ -3,8 +3,9 @@ import { durationOf, isWaiting } from '../../shared/projection/calls.ts'
 import { oneLine, revealHidden } from '../../shared/text.ts'
 import type { Call } from '../../shared/views.ts'
 import { selectCall, useNavigation } from '../navigation.ts'
+import { useMoment } from '../replay/replay.ts'
 import { Elapsed } from '../ui/Elapsed.tsx'
-import { formatDuration } from '../ui/format.ts'
+import { formatDuration, formatElapsed } from '../ui/format.ts'
 import { DecisionBadge } from './DecisionBadge.tsx'
 import { messages } from './messages.ts'
 import { shortTarget } from './wording.ts'
@@ -24,6 +25,11 @@ function Trouble({ call: { outcome, exitCode } }: { call: Call }): ReactNode {
     ? messages.exit(exitCode)
     : (outcome === 'failed' || outcome === 'unknown') && messages.outcomes[outcome]
   return text && <span className={`shrink-0 text-xs ${outcome === 'unknown' ? 'text-muted' : 'text-bad'}`}>{text}</span>
+}
+
+function RunningFor({ since }: { since: number }): ReactNode {
+  const moment = useMoment()
+  return moment ? formatElapsed(moment.time - since) : <Elapsed since={since} />
 }
 
 /** A call in one line: what it did, who decided, and how long it took. Choosing it shows its details. */
@@ -59,7 +65,7 @@ export function CallLine({ call, folder, lead, children, onSelect }: CallLinePro
         <DecisionBadge call={call} />
       </span>
       <span className={`min-w-12 shrink-0 text-right text-xs tabular-nums ${running ? 'text-accent' : 'text-muted'}`}>
-        {running ? <Elapsed since={call.decidedAt ?? call.calledAt} /> : formatDuration(durationOf(call))}
+        {running ? <RunningFor since={call.decidedAt ?? call.calledAt} /> : formatDuration(durationOf(call))}
       </span>
     </button>
   )

@@ -1,11 +1,14 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { CallFilter } from '../../shared/api/views.ts'
 import { CALL_OUTCOMES, DECISION_CLASSES, type SessionEntry } from '../../shared/views.ts'
-import { nameOfAgent, useAgents } from '../agents/agents.ts'
+import { nameOfAgent, useShownAgents } from '../agents/agents.ts'
 import { invoke } from '../data/api.ts'
 import { openSession, useNavigation } from '../navigation.ts'
+import { useKeptState } from '../paging/kept.ts'
 import { PagedList } from '../paging/PagedList.tsx'
+import { useAsOf } from '../replay/replay.ts'
 import { Button } from '../ui/Button.tsx'
+import type { Option } from '../ui/fields.tsx'
 import { counted, Filter } from '../ui/Filter.tsx'
 import { formatDateTime, formatTime } from '../ui/format.ts'
 import { Empty } from '../ui/states.tsx'
@@ -17,8 +20,12 @@ export function ToolsTab({ session }: { session: SessionEntry }): ReactNode {
   const sessionId = session.id
   const agentId = useNavigation((now) => now.agentId) ?? undefined
   const target = useNavigation((now) => now.target)
-  const agents = useAgents(sessionId).data?.agents ?? []
-  const [chosen, choose] = useState<Omit<CallFilter, 'agentId'>>({})
+  const agents = useShownAgents(sessionId).data?.agents ?? []
+  const [chosen, choose] = useKeptState<Omit<CallFilter, 'agentId'>>(`${sessionId}:tool-filter`, {})
+  const present = useAsOf() === undefined
+  // The session's counts are those of the present.
+  const option = <Value extends string>(value: Value, count: number, label: string = value): Option<Value> =>
+    present ? counted(value, count, label) : { value, label }
   const filter = { ...chosen, agentId }
   const filtered = Object.values(filter).some((value) => value !== undefined)
   function clear(): void {
@@ -39,26 +46,27 @@ export function ToolsTab({ session }: { session: SessionEntry }): ReactNode {
           label={messages.tool}
           all={messages.allTools}
           value={chosen.toolName}
-          options={Object.entries(session.toolCounts).map(([name, count]) => counted(name, count))}
+          options={Object.entries(session.toolCounts).map(([name, count]) => option(name, count))}
           onChange={(toolName) => choose({ ...chosen, toolName })}
         />
         <Filter
           label={messages.outcome}
           all={messages.allOutcomes}
           value={chosen.outcome}
-          options={CALL_OUTCOMES.map((each) => counted(each, session.outcomes[each], messages.outcomes[each]))}
+          options={CALL_OUTCOMES.map((each) => option(each, session.outcomes[each], messages.outcomes[each]))}
           onChange={(outcome) => choose({ ...chosen, outcome })}
         />
         <Filter
           label={messages.decision}
           all={messages.allDecisions}
           value={chosen.decision}
-          options={DECISION_CLASSES.map((each) => counted(each, session.decisions[each], messages.decisions[each]))}
+          options={DECISION_CLASSES.map((each) => option(each, session.decisions[each], messages.decisions[each]))}
           onChange={(decision) => choose({ ...chosen, decision })}
         />
       </div>
       <PagedList
         key={JSON.stringify(filter)}
+        variant={JSON.stringify(filter)}
         session={session}
         label={messages.list}
         target={target}

@@ -7,6 +7,7 @@ import { AnsiOutput } from '../content/AnsiOutput.tsx'
 import { DiffView } from '../content/DiffView.tsx'
 import { useLive } from '../live/store.ts'
 import { openSession, selectCall } from '../navigation.ts'
+import { useAsOf } from '../replay/replay.ts'
 import { messages as sessionMessages } from '../sessions/messages.ts'
 import { CallLine } from '../tools/CallLine.tsx'
 import { messages as toolMessages } from '../tools/messages.ts'
@@ -31,8 +32,9 @@ function Subagent({ call, child }: { call: Call; child: Agent }): ReactNode {
 }
 
 function Preview({ call, preview }: { call: Call; preview: TranscriptRow['preview'] }): ReactNode {
+  const present = useAsOf() === undefined
   const streamed = useLive((live) =>
-    call.outcome === 'running' ? live.outputs.find(({ callId }) => callId === call.callId)?.text : undefined,
+    present && call.outcome === 'running' ? live.outputs.find(({ callId }) => callId === call.callId)?.text : undefined,
   )
   const isDiff = !streamed && preview?.kind === 'diff'
   const whole = (streamed ?? preview?.text ?? '').trimEnd()

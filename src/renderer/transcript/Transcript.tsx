@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import { MAIN_AGENT, type SessionEntry, type TranscriptRow } from '../../shared/views.ts'
-import { useAgents } from '../agents/agents.ts'
+import { useShownAgents } from '../agents/agents.ts'
 import { invoke } from '../data/api.ts'
 import { openSession, useNavigation } from '../navigation.ts'
 import { PagedList } from '../paging/PagedList.tsx'
+import { useAsOf } from '../replay/replay.ts'
 import { messages as sessionMessages } from '../sessions/messages.ts'
 import { isBusy } from '../sessions/status.ts'
 import { isUnsettledCall } from '../tools/wording.ts'
@@ -17,7 +18,7 @@ const isUnsettled = ({ call, child }: TranscriptRow, latest: number): boolean =>
   child?.outcome === 'running' || (call !== undefined && isUnsettledCall(call, latest))
 
 function AgentBar({ sessionId, agentId }: { sessionId: string; agentId: string }): ReactNode {
-  const name = useAgents(sessionId).data?.agents.find(({ id }) => id === agentId)?.name
+  const name = useShownAgents(sessionId).data?.agents.find(({ id }) => id === agentId)?.name
   return (
     <div className="flex shrink-0 items-center justify-between gap-3 bg-accent-soft px-6 py-1.5">
       <p className="truncate">{messages.viewing(name ?? messages.subagent)}</p>
@@ -32,11 +33,13 @@ export function Transcript({ session }: { session: SessionEntry }): ReactNode {
   const sessionId = session.id
   const agentId = useNavigation((now) => now.agentId) ?? MAIN_AGENT
   const target = useNavigation((now) => now.target)
+  const present = useAsOf() === undefined
   return (
     <>
       {agentId !== MAIN_AGENT && <AgentBar sessionId={sessionId} agentId={agentId} />}
       <PagedList
         key={agentId}
+        variant={agentId}
         session={session}
         label={sessionMessages.transcript}
         target={target}
@@ -49,10 +52,10 @@ export function Transcript({ session }: { session: SessionEntry }): ReactNode {
             folder={session.folder}
             joinsPrevious={Boolean(previous?.call)}
             joinsNext={Boolean(next?.call)}
-            canRetry={!next && agentId === MAIN_AGENT && session.resumable && session.status === 'failed'}
+            canRetry={present && !next && agentId === MAIN_AGENT && session.resumable && session.status === 'failed'}
           />
         )}
-        renderTail={(rows) => <Drafts agentId={agentId} rows={rows} />}
+        renderTail={(rows) => present && <Drafts agentId={agentId} rows={rows} />}
         empty={!isBusy(session) && <Empty title={messages.empty} hint={messages.emptyHint} />}
       />
     </>

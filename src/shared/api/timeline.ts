@@ -44,8 +44,8 @@ export interface TimelineView {
   totals: PhaseTimes
   /** The times of day at the two ends of what was asked for. */
   times: Stretch
-  /** The last event before that. */
-  seq: number
+  /** The calls that began there have a `seq` above `from`, up to `to`. */
+  seqs: Stretch
   /** In the order they started, each one's ancestors included. */
   lanes: TimelineLane[]
   hasMoreLanes: boolean

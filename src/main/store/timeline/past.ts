@@ -1,5 +1,6 @@
 import type { CostedAgent } from '../../../shared/api/views.ts'
 import { MemoryProjection } from '../../../shared/projection/memory.ts'
+import { isImported } from '../../../shared/projection/summary.ts'
 import type { Agent, Call, SessionSummary } from '../../../shared/views.ts'
 import type { Connection } from '../connection.ts'
 import { readAgent } from '../derived.ts'
@@ -78,7 +79,9 @@ export class SessionAt {
       const stored = seq <= this.seq && eventAt(this.#db, eventKey(this.session, seq))
       if (stored) projection.add(stored.event, seq)
     }
-    return projection.calls.get(call.callId) ?? call
+    const then = projection.calls.get(call.callId) ?? call
+    const answeredLater = then.resultSeq === null && Math.max(call.resultSeq ?? 0, call.decisionSeq ?? 0) > this.seq
+    return { ...then, outcome: this.#inHindsight(then.outcome, answeredLater) }
   }
 
   /** The calls that were not yet as they are now, in order. */
@@ -96,6 +99,12 @@ export class SessionAt {
     const point = this.seq === LAST_SEQ ? undefined : series('agent').at(this.seq)
     if (!point) return { ...agent, cost }
     const [, calls, input, output, outcome, endSeq, endedAt] = point
-    return { ...agent, calls, tokens: { input, output }, outcome, endSeq, endedAt, cost }
+    const then = this.#inHindsight(outcome, endSeq === null && agent.endSeq !== null)
+    return { ...agent, calls, tokens: { input, output }, outcome: then, endSeq, endedAt, cost }
+  }
+
+  /** A log never says that something is running, but what it goes on to finish must have been. */
+  #inHindsight<Outcome>(outcome: Outcome, goesOn: boolean): Outcome | 'running' {
+    return goesOn && outcome === 'unknown' && isImported(this.summary.source) ? 'running' : outcome
   }
 }

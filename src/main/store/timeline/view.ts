@@ -105,7 +105,7 @@ export function readTimeline(db: Connection, request: InputOf<'timeline.view'>):
       length,
       totals: phaseTimes(spentAt(activity.turn, length)),
       times: { from: timeAt(to - span), to: timeAt(to) },
-      seq: seqAt(to - span - 1),
+      seqs: { from: seqAt(to - span - 1), to: seqAt(to) },
       lanes,
       hasMoreLanes: ids.length > MOST_LANES,
       runs: runs.length > MOST_RUNS ? [] : runs.map(([at, time, idleMs]) => ({ at, time, idleMs })),
