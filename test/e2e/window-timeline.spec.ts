@@ -1,3 +1,4 @@
+import axe from 'axe-core'
 import { bash, byPrompt, task } from '../support/script.ts'
 import { allowOnce, expect, nativeDialog, seed, startTask, test } from '../support/window.ts'
 
@@ -120,4 +121,22 @@ test('replay shows the transcript, tools and agents as they stood, and leads bac
   await page.getByRole('button', { name: 'Back to the present' }).click()
   await expect.poll(async () => Number(await rows.last().getAttribute('data-seq'))).toBeGreaterThan(2990)
   await expect(page.getByRole('button', { name: 'Replay', exact: true })).toBeFocused()
+})
+
+test('a timeline being replayed is accessible in both themes at 900 by 600', async ({ home, open }) => {
+  seed(home, 500)
+  const { app, page } = await open()
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600))
+  await page.getByRole('button', { name: /Seeded session 1/ }).click()
+  await page.getByRole('tab', { name: 'Timeline' }).click()
+  await page.getByRole('button', { name: 'Replay', exact: true }).click()
+  await page.getByRole('slider', { name: 'Moment to replay' }).click()
+  await expect(page.locator('[data-lane=helper-4]')).toBeInViewport()
+  await page.evaluate(axe.source)
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme })
+    const { violations } = await page.evaluate(() => globalThis.axe.run())
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([])
+  }
 })

@@ -71,6 +71,11 @@ test('in a log, neither the wait for the next prompt nor a long silence is model
   expect(timelineOf(events)).toMatchObject({ length: 5500, totals: { model: 5500 } })
 })
 
+test('a result that comes after a stop does not make the pause into model time', () => {
+  const events = [started('live'), prompt(0), called(1000, 'a'), ended(2000, 'stopped'), result(2100, 'a')]
+  expect(timelineOf([...events, prompt(HOUR), ended(HOUR + 500)]).totals).toMatchObject({ model: 1500, tool: 1000 })
+})
+
 test('an open request grows with the clock', () => {
   vi.setSystemTime(START + 60_000)
   onTestFinished(() => void vi.useRealTimers())

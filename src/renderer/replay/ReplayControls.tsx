@@ -75,6 +75,7 @@ export function ReplayControls({ session, asOf, onLeave }: ReplayControlsProps):
     else if (event.key === ' ' && event.target instanceof HTMLInputElement) togglePlay()
     else return
     event.preventDefault()
+    event.stopPropagation()
   }
 
   const place = dotted(

@@ -121,7 +121,8 @@ export class Activity {
     this.#seq = seq
     const step = [call.resultSeq, call.decisionSeq, call.requestSeq, call.seq].indexOf(seq)
     const time = [call.endedAt, call.decidedAt, call.requestedAt, call.calledAt][step]
-    if (time == null) return
+    // A result that straggles in after a stop does not start a run.
+    if (time == null || (!this.#imported && this.#awake.size === 0 && seq !== call.seq)) return
     const lane = this.#wake(call.agentId, time)
     const phase = phaseOfCall(call)
     move(lane.counts, lane.open[call.seq], phase)
