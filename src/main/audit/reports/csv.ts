@@ -1,5 +1,4 @@
 import { stringify } from 'csv-stringify/sync'
-import { describeCall } from '../../../shared/actions.ts'
 import type { LedgerCursor, LedgerFilter, LedgerRow } from '../../../shared/audit/review.ts'
 import { describeRecord } from '../../../shared/audit/words.ts'
 import { durationOf } from '../../../shared/projection/calls.ts'
@@ -36,11 +35,11 @@ export function writeCsv(report: Report, write: Write): void {
   const { summary, record } = report
   const notes = [describeRecord(record).join('. '), record.receipt]
   write(BYTE_ORDER_MARK + toLines([Object.values(text.columns)]))
-  for (const { event } of report.events()) {
-    const marked = event.type === 'tool.called' && report.calls.get(event.data.callId)
-    if (!marked) continue
-    const { target } = describeCall(event.data.toolName, event.data.arguments, event.data.mcp)
-    const cells = cellsOf({ ...marked, project: summary.folder ?? '', session: summary }, target)
+  for (const [callId, marked] of report.calls) {
+    const cells = cellsOf(
+      { ...marked, project: summary.folder ?? '', session: summary },
+      report.longTargets.get(callId),
+    )
     write(toLines([[...cells.slice(0, -1), record.source, ...notes]]))
   }
 }

@@ -84,23 +84,13 @@ function* decisions({ summary, calls, marked }: Report): Generator<string> {
     )
 }
 
-/** Each prompt, and the main agent's last words before the next. */
-function* conversation(report: Report): Generator<string> {
-  let reply = ''
-  function* flush(): Generator<string> {
-    if (reply) yield `**${text.reply}**\n\n${quote(reply, isHarmless)}`
-    reply = ''
-  }
+function* conversation({ exchanges }: Report): Generator<string> {
   yield `## ${text.conversation}`
-  for (const { event } of report.events()) {
-    if (event.parentId) continue
-    if (event.type === 'assistant.message_completed') reply = event.data.content.trim() || reply
-    if (event.type === 'user.message_submitted' || event.type === 'run.ended') yield* flush()
-    if (event.type === 'user.message_submitted') yield `**${text.prompt}**\n\n${quote(event.data.content, hasNoMarkup)}`
-    if (event.type === 'run.ended' && event.data.outcome !== 'completed')
-      yield `**${text.runEnded[event.data.outcome]}**`
+  for (const { type, data } of exchanges) {
+    if (type === 'user.message_submitted') yield `**${text.prompt}**\n\n${quote(data.content, hasNoMarkup)}`
+    if (type === 'assistant.message_completed') yield `**${text.reply}**\n\n${quote(data.content, isHarmless)}`
+    if (type === 'run.ended' && data.outcome !== 'completed') yield `**${text.runEnded[data.outcome]}**`
   }
-  yield* flush()
 }
 
 function* blocks(report: Report): Generator<string> {

@@ -1,16 +1,13 @@
 // Every report is made from the events as they pass verification, and never from the derived tables.
+import { describeCall } from '../../../shared/actions.ts'
 import type { ExportOptions, Verification } from '../../../shared/audit/record.ts'
 import { type MarkedCall, MARKS, type Tally, type TallyKind } from '../../../shared/audit/review.ts'
 import type { DocketEvent, SessionContext, StoredEvent } from '../../../shared/events/index.ts'
 import { MemoryProjection } from '../../../shared/projection/memory.ts'
-import type { Agent, Call, SessionSummary } from '../../../shared/views.ts'
+import { type Agent, type Call, type SessionSummary, TARGET_LIMIT } from '../../../shared/views.ts'
 import { analyseCall } from '../../permissions/findings.ts'
-import { readReceived } from '../../store/audit/seals.ts'
 import type { Connection } from '../../store/connection.ts'
-import { sessionKey } from '../../store/keys.ts'
-import { countEvents } from '../../store/sessions.ts'
 import { half, type Tick } from '../progress.ts'
-import { EventScreen } from '../received/screen.ts'
 import {
   type Analysis,
   changesByCommands,
@@ -19,8 +16,7 @@ import {
   RUN_BOUNDS,
   type TallyEntry,
 } from '../review.ts'
-import { checkedRecords, requireIntact } from '../verify/stored.ts'
-import { withholder } from '../withholding.ts'
+import { verifiedEvents } from './events.ts'
 
 export interface Report {
   record: Verification
@@ -33,47 +29,12 @@ export interface Report {
   /** The gravest first. */
   marked: MarkedCall[]
   tallies: Record<TallyKind, Tally[]>
+  /** By `callId`, the targets that a `Call` has only the start of. */
+  longTargets: Map<string, string>
+  /** Each prompt, the main agent's last words before the next, and the ends of runs. */
+  exchanges: DocketEvent[]
   /** A second pass, for what is too large to keep. It throws unless it finds the same chain. */
   events(): Generator<StoredEvent>
-}
-
-interface Source {
-  db: Connection
-  sessionId: string
-  options: ExportOptions
-}
-
-/** With `earlier`, only as far as that pass went. */
-function* verifiedEvents(
-  { db, sessionId, options }: Source,
-  tick: Tick,
-  earlier?: Verification,
-): Generator<StoredEvent, Verification> {
-  const isWithheld = withholder(options, countEvents(db, sessionId))
-  const chosen = new Set(options.withhold)
-  const screen = readReceived(db, sessionKey(db, sessionId)) && new EventScreen()
-  const records = checkedRecords(db, sessionId, { receipt: earlier?.receipt ?? undefined }, tick)
-  const withheld: number[] = []
-  for (let next = records.next(); ; next = records.next()) {
-    if (next.done) return { ...requireIntact(next.value), withheld }
-    const { seq, content } = next.value
-    if (earlier && seq > earlier.events) return earlier
-    const event =
-      content && (screen?.pass(seq, content.event, content.body) ?? (content.event as unknown as DocketEvent))
-    if (event && !isWithheld(seq, event.type)) {
-      yield { seq, event }
-      continue
-    }
-    withheld.push(seq)
-    // Without its output, a result still says how the call ended.
-    if (event?.type === 'tool.result' && !chosen.has(seq)) {
-      const { callId, outcome, exitCode, diff } = event.data
-      yield {
-        seq,
-        event: { ...event, data: { callId, outcome, exitCode, result: '', diff: earlier ? undefined : diff } },
-      }
-    }
-  }
 }
 
 function addTo(tally: Map<string, Tally>, { name, linesAdded, linesRemoved }: TallyEntry, last: Call): void {
@@ -85,6 +46,13 @@ function addTo(tally: Map<string, Tally>, { name, linesAdded, linesRemoved }: Ta
     linesAdded: sum.linesAdded + linesAdded,
     linesRemoved: sum.linesRemoved + linesRemoved,
   })
+}
+
+function addExchange(exchanges: DocketEvent[], event: DocketEvent): void {
+  const isReply = event.type === 'assistant.message_completed' && event.data.content.trim() !== ''
+  if (event.parentId || !(isReply || event.type === 'user.message_submitted' || event.type === 'run.ended')) return
+  if (isReply && exchanges.at(-1)?.type === event.type) exchanges.pop()
+  exchanges.push(event)
 }
 
 const gravity = ({ marks: [gravest] }: MarkedCall): number => MARKS.findIndex((mark) => mark === gravest)
@@ -101,17 +69,25 @@ export async function buildReport(
   const analyses = new Map<string, Analysis>()
   const diffs = new Map<string, string>()
   const commandChanges: CommandChanges[] = []
+  const longTargets = new Map<string, string>()
+  const exchanges: DocketEvent[] = []
   let runCallIds: string[] = []
   let context: SessionContext | undefined
-  const events = verifiedEvents(source, half(tick, 0))
+  const events = verifiedEvents(source, options.format === 'csv' || options.format === 'md' ? tick : half(tick, 0))
   let next = events.next()
   for (; !next.done; next = events.next()) {
     const { seq, event } = next.value
     projection.add(event, seq)
     if (event.type === 'session.started') context ??= event.data
-    if (event.type === 'tool.called') analyses.set(event.data.callId, await analyseCall(event.data, summary.folder))
+    addExchange(exchanges, event)
+    if (event.type === 'tool.called') {
+      const { callId, toolName, arguments: args, mcp } = event.data
+      const { target } = describeCall(toolName, args, mcp)
+      if (target.length > TARGET_LIMIT) longTargets.set(callId, target)
+      analyses.set(callId, await analyseCall(event.data, summary.folder))
+      runCallIds.push(callId)
+    }
     if (event.type === 'tool.result' && event.data.diff) diffs.set(event.data.callId, event.data.diff)
-    if (event.type === 'tool.called') runCallIds.push(event.data.callId)
     if (event.type === 'changes.measured') {
       const runCalls = runCallIds.flatMap((callId) => projection.calls.get(callId) ?? [])
       commandChanges.push(changesByCommands(event.data.files, runCalls, summary.folder))
@@ -142,6 +118,8 @@ export async function buildReport(
       command: [...tallies.command.values()],
       host: [...tallies.host.values()],
     },
+    longTargets,
+    exchanges,
     events: () => verifiedEvents(source, half(tick, 1), record),
   }
 }

@@ -1,13 +1,14 @@
 import type { Connection } from '../connection.ts'
 import { eventKey, LAST_SEQ } from '../keys.ts'
 
-const BATCH_BYTES = 4 * 2 ** 20
+const BATCH_BYTES = 2 ** 20
 
 /** SQLite puts each line together, which spares a copy of every column. */
 const LINES = `
-  SELECT key, type, CAST(concat('{"seq":', key - @base, ',"chain":"', lower(hex(chain)), iif(body IS NULL,
-    concat('","digest":"', lower(hex(digest)), '"}'),
-    concat('","salt":"', lower(hex(salt)), '","event":', coalesce(original, body), '}'))) AS BLOB) AS line
+  SELECT key, type, CAST(concat(
+    '{"seq":', key - @base, ',"chain":"', lower(hex(chain)),
+    iif(salt IS NULL, concat('","digest":"', lower(hex(digest)), '"'), concat('","salt":"', lower(hex(salt)), '","event":')),
+    coalesce(original, body), '}') AS BLOB) AS line
   FROM events LEFT JOIN unreadable_events USING (key) WHERE key > @after AND key <= @last ORDER BY key`
 
 interface LineRow {
