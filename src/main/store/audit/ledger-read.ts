@@ -12,7 +12,7 @@ import type { Connection } from '../connection.ts'
 import { BEHIND } from './ledger-due.ts'
 import { bitOf, marksIn } from './overview.ts'
 
-const NAMES_FILE = 'instr(lower(path), lower(@file))'
+const NAMING_FILE = 'SELECT key FROM ledger_files WHERE instr(lower(path), lower(@file))'
 
 /** Conditions on the columns that `ledger` and `ledger_totals` share. */
 function conditionsOf({ project, since, until, agent, changed, decision, mark }: LedgerFilter): string {
@@ -39,8 +39,11 @@ const valuesOf = ({ project, since, until, agent, decision, file }: LedgerFilter
   file: file?.replaceAll('\\', '/').replace(/^\.\//, ''),
 })
 
-const matching = (filter: LedgerFilter): string =>
-  `FROM ledger WHERE ${conditionsOf(filter)}${filter.file ? ` AND key IN (SELECT key FROM ledger_files WHERE ${NAMES_FILE})` : ''}`
+function matching(filter: LedgerFilter): string {
+  if (filter.file) return `FROM ledger WHERE ${conditionsOf(filter)} AND key IN (${NAMING_FILE})`
+  // SQLite cannot know that marked calls are few.
+  return `FROM ledger ${filter.mark ? 'INDEXED BY ledger_marked_by_time' : ''} WHERE ${conditionsOf(filter)}`
+}
 
 /** The latest calls first. */
 export function readLedger(
