@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron'
+import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron'
 import { packageRoot } from '../paths.ts'
 import { confinePages, PAGE_URL } from './confinement.ts'
 
@@ -7,6 +7,9 @@ export { PAGE_URL }
 
 // On import, so that no window can come before it.
 confinePages()
+
+// Windows shows notifications only for the id that the installer gave the shortcut: `appId` in electron-builder.yml.
+if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.docket.desktop' : process.execPath)
 
 export function createWindow(
   sessionId: string | undefined,
