@@ -21,6 +21,7 @@ for (const [theme, language, newTask, settings] of [
 
     async function check(ready) {
       await expect(ready).toBeVisible()
+      await expect(page.getByText(/^(Loading|加载中)…$/)).toHaveCount(0)
       const { violations } = await page.evaluate(() => globalThis.axe.run())
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
       expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([])
@@ -60,7 +61,7 @@ for (const [theme, language, newTask, settings] of [
     for (const tab of (await tabs.all()).slice(1)) {
       await page.keyboard.press('ArrowRight')
       await expect(tab).toHaveAttribute('aria-selected', 'true')
-      await check(page.getByRole('tabpanel').getByRole('button').last())
+      await check(page.getByRole('tabpanel'))
     }
     for (const command of ['ledger', 'rules', 'import', 'search']) {
       await usePalette(page, command)

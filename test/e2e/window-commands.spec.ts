@@ -24,7 +24,7 @@ test('the palette finds commands, pages and any session, and hands the rest to t
 
   await page.keyboard.press('ControlOrMeta+F')
   await page.getByRole('searchbox').fill('tidy')
-  await expect(page.getByRole('main').getByText('Seeded session 280').first()).toBeVisible()
+  await expect(page.getByRole('main').getByText('Seeded session 280', { exact: true }).first()).toBeVisible()
   await expect(page.getByRole('main').getByText('Seeded session 300')).toHaveCount(0)
   await usePalette(page, 'tidy the module')
   await expect(page.getByRole('searchbox')).toHaveValue('tidy the module')
@@ -65,15 +65,14 @@ test('each shortcut acts once, and the native menus follow the session in view',
 test('text has a native context menu', async ({ open }) => {
   const { app, page } = await open()
   await listed(page, 'Search everything').click()
-  await app.evaluate(({ clipboard, Menu }) => {
-    clipboard.writeText('pasted')
-    Menu.prototype.emit = new Proxy(Menu.prototype.emit, {
-      apply: (emit, menu, args) => ((globalThis.menuEvent = args[0]), emit.apply(menu, args)),
-    })
+  await app.evaluate(async ({ clipboard, Menu }) => {
+    await clipboard.writeText('pasted')
+    const build = Menu.buildFromTemplate.bind(Menu)
+    Menu.buildFromTemplate = (items) => build(items).on('menu-will-show', () => (globalThis.menuShown = true))
   })
   const input = page.getByRole('dialog').getByRole('combobox')
   await input.click({ button: 'right' })
-  await expect.poll(() => app.evaluate(() => globalThis.menuEvent)).toBe('menu-will-show')
+  await expect.poll(() => app.evaluate(() => globalThis.menuShown)).toBe(true)
   // In an empty box, Paste is the first item that is enabled.
   await xdotool('key', 'Down', 'Return')
   await expect(input).toHaveValue('pasted')

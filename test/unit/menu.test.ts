@@ -9,7 +9,7 @@ const flatten = (items) => items.flatMap((item) => [item, ...flatten(item.submen
 
 test.each(['darwin', 'win32', 'linux'] as const)('on %s the menus hold each command once, in Chinese too', (system) => {
   setLanguage('zh')
-  const chosen = []
+  const chosen: string[] = []
   const menus = menuTemplate(system, (id) => chosen.push(id))
   const items = flatten(menus).filter(({ type }) => type !== 'separator')
   for (const { click } of items) click?.()

@@ -52,7 +52,7 @@ export function Sidebar(): ReactNode {
         <SessionList />
       </ErrorBoundary>
       <JobList />
-      <div className="px-3 py-2">
+      <div className="mt-1 border-t border-line px-3 py-2">
         {PAGES.map(
           ({ id, label }) =>
             label && (
@@ -61,7 +61,7 @@ export function Sidebar(): ReactNode {
                 type="button"
                 aria-current={id === current ? 'page' : undefined}
                 onClick={() => openPage(id)}
-                className="block w-full rounded-md px-2 py-1.5 text-left text-muted hover:bg-hover aria-[current]:bg-accent-soft aria-[current]:text-ink"
+                className="block w-full rounded-md px-2 py-1 text-left text-muted hover:bg-hover aria-[current]:bg-accent-soft aria-[current]:text-ink"
               >
                 {label()}
               </button>
