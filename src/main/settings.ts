@@ -36,3 +36,7 @@ export function updateSettings(changes: Partial<Settings>, home = dataFolder()):
   renameSync(draft, fileIn(home))
   return settings
 }
+
+/** The list with this entry in the place of the one with its id, or else at the end. */
+export const withEntry = <Entry extends { id: string }>(list: Entry[], entry: Entry): Entry[] =>
+  list.some(({ id }) => id === entry.id) ? list.map((each) => (each.id === entry.id ? entry : each)) : [...list, entry]

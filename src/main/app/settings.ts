@@ -26,7 +26,7 @@ export function registerSettings({ core, page, dialogs }: Desk): void {
     dataFolder: core.store.home,
     version: VERSION,
   }))
-  handle('keys.get', async () => (await endpoints()).describeKeys())
+  handle('keys.get', async () => (await import('../integrations/keys.ts')).describeKeys())
   handle('settings.setPreferences', (changes) => {
     applyPreferences(
       updateSettings(Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined))),

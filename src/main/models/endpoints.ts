@@ -1,26 +1,30 @@
 // The user's own model endpoints, and their keys.
-import type { KeysView } from '../../shared/api/settings.ts'
 import { DocketError } from '../../shared/errors.ts'
 import type { Endpoint } from '../../shared/settings.ts'
-import { deleteSecret, keychainAvailable, readSecret, writeSecret } from '../secrets/keychain.ts'
-import { readSettings, updateSettings } from '../settings.ts'
+import { deleteSecret, readSecret, writeSecret } from '../secrets/keychain.ts'
+import { readSettings, updateSettings, withEntry } from '../settings.ts'
 import { text } from './messages.ts'
+
+/** The runtime's own instructions and tools fill most of this. */
+const SMALLEST_CONTEXT = 16_000
 
 const secretName = (endpointId: string): string => `endpoint:${endpointId}`
 
 export const readEndpointKey = (endpointId: string): Promise<string | undefined> => readSecret(secretName(endpointId))
 
-export async function describeKeys(): Promise<KeysView> {
-  const ids = readSettings().endpoints.map(({ id }) => id)
-  const keys = await Promise.all(ids.map(readEndpointKey))
-  return { keychain: await keychainAvailable(), keyed: ids.filter((_, index) => keys[index]) }
-}
-
-export function checkedBaseUrl(address: string): string {
+/** An address that is fit to be stored in the clear. */
+export function checkedUrl(address: string): URL {
   const url = URL.parse(address.trim())
   if (!url || !/^https?:$/.test(url.protocol)) throw new DocketError('usage', text.badAddress(address))
   if (url.username || url.password || url.search) throw new DocketError('usage', text.keyInAddress)
-  return url.origin + url.pathname.replace(/\/+$/, '')
+  return url
+}
+
+/** Providers' docs often give the address of the request itself, to which the runtime would add that path again. */
+export function checkedBaseUrl(address: string, kind?: Endpoint['kind']): string {
+  const { origin, pathname } = checkedUrl(address)
+  const path = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|v1\/messages)$/, '')
+  return origin + (kind === 'anthropic' ? path.replace(/\/v1$/, '') : path)
 }
 
 /** A key goes into a header, and a pasted one often brings a line break with it. */
@@ -36,19 +40,16 @@ export function findEndpoint(id: string): Endpoint {
 }
 
 export async function saveEndpoint(given: Endpoint, apiKey: string | undefined): Promise<void> {
-  const endpoint = { ...given, baseUrl: checkedBaseUrl(given.baseUrl) }
+  const endpoint = { ...given, baseUrl: checkedBaseUrl(given.baseUrl, given.kind) }
+  if ((endpoint.contextTokens ?? Infinity) < SMALLEST_CONTEXT)
+    throw new DocketError('usage', text.smallContext(SMALLEST_CONTEXT))
   const key = checkedKey(apiKey)
   const previous = readSettings().endpoints.find(({ id }) => id === endpoint.id)
   // A saved key never follows an endpoint to another server.
   const moved = !previous || new URL(previous.baseUrl).origin !== new URL(endpoint.baseUrl).origin
   if (key) await writeSecret(secretName(endpoint.id), key)
   else if (moved || apiKey !== undefined) await deleteSecret(secretName(endpoint.id))
-  const { endpoints } = readSettings()
-  updateSettings({
-    endpoints: previous
-      ? endpoints.map((each) => (each.id === endpoint.id ? endpoint : each))
-      : [...endpoints, endpoint],
-  })
+  updateSettings({ endpoints: withEntry(readSettings().endpoints, endpoint) })
 }
 
 export async function removeEndpoint(id: string): Promise<void> {

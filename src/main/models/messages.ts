@@ -7,6 +7,8 @@ export const text = defineMessages({
     keyInAddress:
       'The address holds a password or a query, which would be stored in the clear. Give the key on its own.',
     badKey: 'The key has spaces or other characters that a key cannot have. Copy it again.',
+    smallContext: (tokens: number) =>
+      `The agent's instructions and tools alone need a context of ${tokens} tokens. Raise it on the server, and here.`,
     noEndpoint: 'That endpoint is no longer in Settings. Choose another.',
     unreachable: (host: string, cause: string) =>
       `Nothing answers at ${host} (${cause}). Check that the server is running and that its address is right.`,
@@ -18,6 +20,7 @@ export const text = defineMessages({
     badAddress: (address) => `“${address}”不是 http(s) 地址，应类似 http://localhost:11434/v1。`,
     keyInAddress: '地址中含有密码或查询参数，它们会被明文保存。请单独填写密钥。',
     badKey: '密钥中含有空格或其他不应出现的字符，请重新复制。',
+    smallContext: (tokens) => `仅智能体的指令和工具就需要 ${tokens} 个 token 的上下文。请在服务器和此处调大。`,
     noEndpoint: '“设置”中已没有该端点，请另选一个。',
     unreachable: (host, cause) => `${host} 没有响应（${cause}）。请确认服务器正在运行且地址正确。`,
     refused: (host, status) => `${host} 拒绝了该密钥（HTTP ${status}）。请在“设置”中检查。`,

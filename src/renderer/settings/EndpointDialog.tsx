@@ -1,12 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import type { Endpoint } from '../../shared/settings.ts'
+import { Checkbox } from '../audit/Checkbox.tsx'
 import { useAction, useApi } from '../data/api.ts'
-import { Button } from '../ui/Button.tsx'
-import { Dialog, DialogActions } from '../ui/Dialog.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
-import { common } from '../ui/messages.ts'
-import { Banner, ErrorBanner } from '../ui/states.tsx'
 import { messages } from './messages.ts'
+import { FormDialog, NoKeychain } from './parts.tsx'
 
 const EXAMPLES: Record<Endpoint['kind'], string> = {
   openai: 'http://localhost:11434/v1',
@@ -30,70 +28,79 @@ export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogPro
   const change = (fields: Partial<Endpoint>): void => setEndpoint({ ...endpoint, ...fields })
   function submit(): void {
     const apiVersion = (endpoint.kind === 'azure' && endpoint.apiVersion?.trim()) || undefined
+    const responses = (endpoint.kind !== 'anthropic' && endpoint.responses) || undefined
     const onSuccess = (): void => {
       onSaved?.(endpoint.id)
       onClose()
     }
     save.mutate(
-      { endpoint: { ...endpoint, baseUrl: endpoint.baseUrl.trim(), apiVersion }, apiKey: apiKey.trim() || undefined },
+      {
+        endpoint: { ...endpoint, baseUrl: endpoint.baseUrl.trim(), apiVersion, responses },
+        apiKey: apiKey.trim() || undefined,
+      },
       { onSuccess },
     )
   }
   return (
-    <Dialog title={existing ? messages.editTitle : messages.add} onClose={onClose}>
-      <form
-        className="flex flex-col gap-3"
-        onSubmit={(event) => {
-          event.preventDefault()
-          submit()
-        }}
-      >
+    <FormDialog title={existing ? messages.editTitle : messages.add} saving={save} onSubmit={submit} onClose={onClose}>
+      <TextField
+        required
+        label={messages.name}
+        maxLength={100}
+        value={endpoint.name}
+        onChange={(name) => change({ name })}
+      />
+      <Select
+        label={messages.kind}
+        value={endpoint.kind}
+        options={(['openai', 'anthropic', 'azure'] as const).map((value) => ({
+          value,
+          label: messages.kinds[value],
+        }))}
+        onChange={(kind) => change({ kind })}
+      />
+      <TextField
+        required
+        label={messages.address}
+        placeholder={EXAMPLES[endpoint.kind]}
+        value={endpoint.baseUrl}
+        onChange={(baseUrl) => change({ baseUrl })}
+      />
+      {endpoint.kind === 'azure' && (
         <TextField
-          required
-          label={messages.name}
-          maxLength={100}
-          value={endpoint.name}
-          onChange={(name) => change({ name })}
+          label={messages.apiVersion}
+          value={endpoint.apiVersion ?? ''}
+          onChange={(apiVersion) => change({ apiVersion })}
         />
-        <Select
-          label={messages.kind}
-          value={endpoint.kind}
-          options={(['openai', 'anthropic', 'azure'] as const).map((value) => ({
-            value,
-            label: messages.kinds[value],
-          }))}
-          onChange={(kind) => change({ kind })}
+      )}
+      <TextField
+        type="password"
+        label={messages.apiKey}
+        hint={keys?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
+        value={apiKey}
+        onChange={setApiKey}
+      />
+      {apiKey && <NoKeychain />}
+      <TextField
+        type="number"
+        min={1}
+        label={messages.context}
+        hint={messages.contextHint}
+        value={endpoint.contextTokens ?? ''}
+        onChange={(typed) => change({ contextTokens: Number(typed) || undefined })}
+      />
+      {endpoint.kind !== 'anthropic' && (
+        <Checkbox
+          label={messages.responses}
+          checked={endpoint.responses ?? false}
+          onChange={(responses) => change({ responses })}
         />
-        <TextField
-          required
-          label={messages.address}
-          placeholder={EXAMPLES[endpoint.kind]}
-          value={endpoint.baseUrl}
-          onChange={(baseUrl) => change({ baseUrl })}
-        />
-        {endpoint.kind === 'azure' && (
-          <TextField
-            label={messages.apiVersion}
-            value={endpoint.apiVersion ?? ''}
-            onChange={(apiVersion) => change({ apiVersion })}
-          />
-        )}
-        <TextField
-          type="password"
-          label={messages.apiKey}
-          hint={keys?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
-          value={apiKey}
-          onChange={setApiKey}
-        />
-        {apiKey && keys?.keychain === false && <Banner tone="warn">{messages.noKeychain}</Banner>}
-        <ErrorBanner error={save.error} />
-        <DialogActions>
-          <Button onClick={onClose}>{common.cancel}</Button>
-          <Button type="submit" variant="primary" disabled={save.isPending}>
-            {common.save}
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+      )}
+      <Checkbox
+        label={messages.reasoning}
+        checked={endpoint.reasoning ?? false}
+        onChange={(reasoning) => change({ reasoning })}
+      />
+    </FormDialog>
   )
 }

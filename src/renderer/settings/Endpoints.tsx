@@ -1,66 +1,49 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { SettingsView } from '../../shared/api/settings.ts'
 import type { Endpoint } from '../../shared/settings.ts'
 import { attempt, useAction, useApi } from '../data/api.ts'
 import { Button } from '../ui/Button.tsx'
-import { Dialog, DialogActions } from '../ui/Dialog.tsx'
 import { dotted } from '../ui/format.ts'
-import { common } from '../ui/messages.ts'
-import { Banner, ErrorBanner } from '../ui/states.tsx'
+import { ErrorBanner } from '../ui/states.tsx'
 import { EndpointDialog } from './EndpointDialog.tsx'
 import { messages } from './messages.ts'
+import { Card, Found, NoKeychain, Opener, RemoveButton } from './parts.tsx'
 
-function EndpointCard({ endpoint, keyed }: { endpoint: Endpoint; keyed: boolean }): ReactNode {
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null)
+function EndpointCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { id, name, baseUrl } = endpoint
+  const keyed = useApi('keys.get', {}).data?.keyed.includes(id)
   const test = useAction('models.list')
-  const close = (): void => setDialog(null)
+  const actions = (
+    <>
+      <Button disabled={test.isPending} onClick={() => test.mutate({ providerId: id })}>
+        {test.isPending ? messages.testing : messages.test}
+      </Button>
+      <Opener
+        label={messages.edit}
+        dialog={(close) => <EndpointDialog existing={endpoint} onSaved={test.reset} onClose={close} />}
+      />
+      <RemoveButton name={name} hint={messages.removeHint} remove={() => attempt('endpoints.remove', { id })} />
+    </>
+  )
   return (
-    <div className="flex flex-col gap-2 rounded-xl border border-line p-3">
-      <div className="flex items-center gap-2">
-        <div className="min-w-0 flex-1">
-          <h3 className="truncate font-medium">{endpoint.name}</h3>
-          <p className="truncate text-xs text-muted">{dotted(endpoint.baseUrl, keyed && messages.hasKey)}</p>
-        </div>
-        <Button disabled={test.isPending} onClick={() => test.mutate({ providerId: endpoint.id })}>
-          {test.isPending ? messages.testing : messages.test}
-        </Button>
-        <Button onClick={() => setDialog('edit')}>{messages.edit}</Button>
-        <Button variant="danger" onClick={() => setDialog('remove')}>
-          {messages.remove}
-        </Button>
-      </div>
-      {test.data && <Banner tone="good">{messages.connected(test.data.length)}</Banner>}
-      <ErrorBanner error={test.error} />
-      {dialog === 'edit' && <EndpointDialog existing={endpoint} onSaved={test.reset} onClose={close} />}
-      {dialog === 'remove' && (
-        <Dialog title={messages.removeQuestion(endpoint.name)} onClose={close}>
-          <p>{messages.removeHint}</p>
-          <DialogActions>
-            <Button onClick={close}>{common.cancel}</Button>
-            <Button variant="danger" onClick={() => void attempt('endpoints.remove', { id: endpoint.id }).then(close)}>
-              {messages.remove}
-            </Button>
-          </DialogActions>
-        </Dialog>
+    <Card name={name} detail={dotted(baseUrl, keyed && messages.hasKey)} actions={actions}>
+      {test.data && (
+        <Found summary={messages.connected(test.data.length)} names={test.data.map((model) => ({ name: model.id }))} />
       )}
-    </div>
+      <ErrorBanner error={test.error} />
+    </Card>
   )
 }
 
 export function Endpoints({ view }: { view: SettingsView }): ReactNode {
-  const keys = useApi('keys.get', {}).data
-  const [adding, setAdding] = useState(false)
   return (
     <>
       <p className="text-muted">{messages.endpointsHint}</p>
-      {keys?.keychain === false && <Banner tone="warn">{messages.noKeychain}</Banner>}
+      <NoKeychain />
       {view.settings.endpoints.map((endpoint) => (
-        <EndpointCard key={endpoint.id} endpoint={endpoint} keyed={keys?.keyed.includes(endpoint.id) ?? false} />
+        <EndpointCard key={endpoint.id} endpoint={endpoint} />
       ))}
-      <Button className="self-start" onClick={() => setAdding(true)}>
-        {messages.add}
-      </Button>
-      {adding && <EndpointDialog onClose={() => setAdding(false)} />}
+      <Opener label={messages.add} className="self-start" dialog={(close) => <EndpointDialog onClose={close} />} />
     </>
   )
 }

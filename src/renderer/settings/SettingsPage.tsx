@@ -4,14 +4,25 @@ import { useApi } from '../data/api.ts'
 import { messages as shellMessages } from '../shell/messages.ts'
 import { Page } from '../ui/Page.tsx'
 import { Pending } from '../ui/states.tsx'
+import { Account } from './Account.tsx'
+import { CustomAgents } from './CustomAgents.tsx'
 import { Endpoints } from './Endpoints.tsx'
-import { Appearance, DataFolder, Environment } from './general.tsx'
+import { Appearance, DataFolder, Environment, Reasoning } from './general.tsx'
+import { McpServers } from './McpServers.tsx'
 import { messages } from './messages.ts'
 import type { SettingsSection } from './section.ts'
+import { toolMessages } from './tool-messages.ts'
+import { trustMessages } from './trust-messages.ts'
+import { TrustedFolders } from './TrustedFolders.tsx'
 
 const SETTINGS_SECTIONS: SettingsSection[] = [
   { title: () => messages.appearance, View: Appearance },
+  { title: () => 'GitHub Copilot', View: Account },
   { title: () => messages.endpoints, View: Endpoints },
+  { title: () => messages.reasoningTitle, View: Reasoning },
+  { title: () => toolMessages.servers, View: McpServers },
+  { title: () => toolMessages.agents, View: CustomAgents },
+  { title: () => trustMessages.title, View: TrustedFolders },
   { title: () => messages.environment, View: Environment },
   ...AUDIT_SECTIONS,
   { title: () => messages.data, View: DataFolder },

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { SettingsView } from '../../shared/api/settings.ts'
+import { EFFORTS } from '../../shared/integrations.ts'
 import { attempt, useAction } from '../data/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
@@ -7,6 +8,7 @@ import { Select, TextField } from '../ui/fields.tsx'
 import { common } from '../ui/messages.ts'
 import { ErrorBanner } from '../ui/states.tsx'
 import { messages } from './messages.ts'
+import { namesIn } from './parts.tsx'
 
 export function Appearance({ view: { settings } }: { view: SettingsView }): ReactNode {
   return (
@@ -31,10 +33,22 @@ export function Appearance({ view: { settings } }: { view: SettingsView }): Reac
   )
 }
 
+export function Reasoning({ view: { settings } }: { view: SettingsView }): ReactNode {
+  return (
+    <Select
+      label={messages.effort}
+      hint={messages.effortHint}
+      value={settings.reasoningEffort}
+      options={(['default', ...EFFORTS] as const).map((value) => ({ value, label: messages.efforts[value] }))}
+      onChange={(reasoningEffort) => void attempt('settings.setPreferences', { reasoningEffort })}
+    />
+  )
+}
+
 export function Environment({ view: { settings } }: { view: SettingsView }): ReactNode {
   const [typed, setTyped] = useState<string | null>(null)
   const save = useAction('settings.setPassEnvironment')
-  const names = [...new Set(typed?.split(/[\s,，]+/).filter(Boolean))]
+  const names = namesIn(typed ?? '')
   const bad = names.find((name) => !/^[A-Za-z_]\w*$/.test(name))
   return (
     <form

@@ -15,11 +15,15 @@ export interface KeysView {
   keychain: boolean
   /** The endpoints that have a key. The keys themselves never reach the page. */
   keyed: string[]
+  /** The MCP servers whose variables or headers are no longer in the keychain. */
+  incomplete: string[]
 }
 
 export interface ModelChoice {
   id: string
   name: string
+  /** The reasoning efforts that it takes, where that is known. */
+  efforts?: readonly string[]
 }
 
 export const settingsChannels = {

@@ -1,0 +1,35 @@
+import { targetOf } from '../../../shared/integrations.ts'
+import { dialogPages } from '../../integrations/dialog-pages.ts'
+import type { StdioServer } from '../../integrations/mcp-servers.ts'
+import { text } from '../../integrations/messages.ts'
+import { listRepository } from '../../integrations/repository-text.ts'
+import type { RepositoryConfig } from '../../integrations/repository.ts'
+import type { Dialogs } from '../dialogs.ts'
+
+interface Question {
+  question: string
+  body: string
+  warning: string
+  action: string
+}
+
+/** Only the last page can agree, so nobody agrees to what they could not see. */
+async function confirmWhole(dialogs: Dialogs, { question, body, warning, action }: Question): Promise<void> {
+  const pages = dialogPages(body)
+  for (const [index, page] of pages.entries()) {
+    const message = pages.length > 1 ? `${question} ${text.page(index + 1, pages.length)}` : question
+    await dialogs.requireConfirmation(message, `${page}\n\n${warning}`, index + 1 < pages.length ? text.next : action)
+  }
+}
+
+export function confirmProgram(dialogs: Dialogs, server: StdioServer): Promise<void> {
+  const { name, secretNames } = server
+  const variables = secretNames.length > 0 ? `\n\n${text.variables(secretNames.join(', '))}` : ''
+  const body = targetOf(server).replaceAll('\n', '⏎') + variables
+  return confirmWhole(dialogs, { question: text.runQuestion(name), body, warning: text.runWarning, action: text.run })
+}
+
+export function confirmTrust(dialogs: Dialogs, folder: string, config: RepositoryConfig): Promise<void> {
+  const body = `${folder}\n\n${listRepository(config)}`
+  return confirmWhole(dialogs, { question: text.trustQuestion, body, warning: text.trustWarning, action: text.trust })
+}

@@ -1,0 +1,35 @@
+import type { Desk } from '../desk.ts'
+import { handle } from '../ipc.ts'
+
+const trust = () => import('../../integrations/trust.ts')
+
+/** The folder as a session would name it. */
+const realFolder = async (typed: string): Promise<string> =>
+  (await import('../../session/options.ts')).existingFolder(typed.trim())
+
+export function registerTrust({ page, dialogs }: Desk): void {
+  function changed(): void {
+    for (const topic of ['settings', 'trust']) page.changed(topic)
+  }
+
+  handle('trust.get', async ({ folder }) => {
+    // It may be only half typed.
+    const real = await realFolder(folder).catch(() => undefined)
+    const found = real && (await (await trust()).trustOf(real))
+    if (!found) return null
+    if (found.state === 'unreadable') return { ...found, hooks: 0, mcpServers: 0, skills: 0 }
+    const { hooks, servers, skills } = found.config
+    return { state: found.state, hooks: hooks.length, mcpServers: Object.keys(servers).length, skills: skills.length }
+  })
+  handle('trust.grant', async ({ folder }) => {
+    const real = await realFolder(folder)
+    const { confirmTrust } = await import('./confirm.ts')
+    await (await trust()).grantTrust(real, (config) => confirmTrust(dialogs, real, config))
+    changed()
+  })
+  handle('trust.revoke', async ({ folder }) => {
+    const { revokeTrust } = await trust()
+    revokeTrust(folder)
+    changed()
+  })
+}

@@ -1,0 +1,56 @@
+// Reading the files of a folder that nobody has vouched for yet.
+import { hash } from 'node:crypto'
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { DocketError, messageOf } from '../../shared/errors.ts'
+import { text } from './messages.ts'
+
+const LARGEST_FILE_MB = 8
+const MOST_ENTRIES = 20_000
+
+/** Undefined unless it is an ordinary file: reading a pipe would never end. */
+async function readBytes(folder: string, path: string): Promise<Buffer | undefined> {
+  const found = await stat(join(folder, path)).catch(() => undefined)
+  if (!found?.isFile()) return undefined
+  if (found.size > LARGEST_FILE_MB << 20) throw new DocketError('repository', text.tooLarge(path, LARGEST_FILE_MB))
+  return readFile(join(folder, path))
+}
+
+export async function readJson<Value>(
+  folder: string,
+  path: string,
+  schema: z.ZodType<Value>,
+): Promise<Value | undefined> {
+  const content = new TextDecoder().decode(await readBytes(folder, path))
+  try {
+    return content.trim() ? schema.parse(JSON.parse(content)) : undefined
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+    throw new DocketError('repository', text.badFile(path, cause))
+  }
+}
+
+/** The hash of each path that is a file, in order. */
+export async function hashFiles(folder: string, paths: string[]): Promise<Record<string, string>> {
+  const hashes: [string, string][] = []
+  for (const path of [...new Set(paths)].sort()) {
+    const bytes = await readBytes(folder, path)
+    if (bytes) hashes.push([path, hash('sha256', bytes)])
+  }
+  return Object.fromEntries(hashes)
+}
+
+/** Every path under `root`, through links as the runtime goes. The limit also ends a loop of links. */
+export async function pathsUnder(folder: string, root: string): Promise<string[]> {
+  const paths: string[] = []
+  const pending = [root]
+  for (const parent of pending) {
+    for (const entry of await readdir(join(folder, parent), { withFileTypes: true }).catch(() => [])) {
+      const path = `${parent}/${entry.name}`
+      if (paths.push(path) > MOST_ENTRIES) throw new DocketError('repository', text.tooMany(root, MOST_ENTRIES))
+      if (!entry.isFile()) pending.push(path)
+    }
+  }
+  return paths.sort()
+}
