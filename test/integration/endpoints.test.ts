@@ -2,13 +2,11 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { LLMock } from '@copilotkit/aimock'
-import { beforeEach, expect, onTestFinished, test } from 'vitest'
-import { integrationsFor } from '../../src/main/copilot/integrations.ts'
-import { findEndpoint, saveEndpoint } from '../../src/main/models/endpoints.ts'
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { saveEndpoint } from '../../src/main/models/endpoints.ts'
 import { listModels } from '../../src/main/models/list.ts'
 import { updateSettings } from '../../src/main/settings.ts'
 import { model, scriptedSession } from '../support/model.ts'
-import { scratch } from '../support/scratch.ts'
 import { say } from '../support/script.ts'
 import { behindProxy, filesHolding, resetSettings } from '../support/settings.ts'
 import { callLines } from '../support/stored.ts'
@@ -75,7 +73,7 @@ test.runIf(process.platform === 'linux')(
   'a run on an own endpoint contacts nothing else, even with a GitHub token about',
   async () => {
     const { heard } = await behindProxy()
-    process.env.GH_TOKEN = 'gho_unused'
+    vi.stubEnv('GH_TOKEN', 'gho_unused')
     const { session, run } = await scriptedSession([{ text: 'Hello.' }])
     expect((await run()).outcome).toBe('completed')
     await session.close()
@@ -94,17 +92,14 @@ test('the default effort goes only to an endpoint that takes one, and a task can
   const baseUrl = await model(({ body }) => (sent.push(body.reasoning_effort), { text: 'Done.' }))
   updateSettings({ reasoningEffort: 'high' })
   const recorded = []
-  for (const reasoning of [false, true]) {
+  for (const [reasoning, effort] of [[false], [true], [true, 'low']]) {
     await saveEndpoint({ id: 'own', name: 'Own', kind: 'openai', baseUrl, reasoning }, undefined)
-    const { run, of } = await scriptedSession([], { baseUrl: undefined, provider: 'own' })
+    const { run, of } = await scriptedSession([], { baseUrl: undefined, provider: 'own', effort })
     await run()
-    recorded.push(of('session.started')[0].data.integrations)
+    recorded.push(of('session.started')[0].data.integrations?.reasoningEffort)
   }
-  expect(sent).toEqual([undefined, 'high'])
-  expect(recorded).toEqual([undefined, { reasoningEffort: 'high' }])
-  const folder = scratch()
-  const launch = { folder, project: folder, mode: 'ask', endpoint: findEndpoint('own'), reasoningEffort: 'low' }
-  expect((await integrationsFor(launch)).config.reasoningEffort).toBe('low')
+  expect(sent).toEqual([undefined, 'high', 'low'])
+  expect(recorded).toEqual(sent)
 })
 
 test('a context size makes the runtime compact in time', async () => {

@@ -57,10 +57,10 @@ test('a server gets its variables as they were typed, and one that it prints is 
 
 test('an HTTP server gets its header, which does not follow it to another host', async () => {
   const server = await startHttpMcpServer(SECRET)
-  onTestFinished(server.close)
+  onTestFinished(() => server.close())
   const web = { ...named, kind: 'http', url: server.url, secretNames: ['Authorization'] }
   await saveServer(web, { Authorization: 'Bearer wrong' }, agree)
-  await expect(toolNames()).rejects.toThrow(/wants credentials|401/)
+  await expect(toolNames()).rejects.toThrow('wants credentials')
   await saveServer(web, { Authorization: `Bearer ${SECRET}` }, agree)
   expect(await toolNames()).toEqual(MCP_TOOLS)
   const { run, of } = await scriptedSession([{ calls: [call('shop-echo', { text: 'hi' })] }], {
@@ -102,9 +102,9 @@ test('a new or changed program is confirmed, and a refusal changes nothing', asy
 })
 
 test('a server that fails says why, without its secrets, and runs in the home folder', async () => {
-  const dying = ['-e', 'console.error(process.cwd(), process.env.SHOP_KEY); process.exit(3)']
+  const dying = ['-e', 'console.error(process.cwd(), process.argv[1], process.env.SHOP_KEY); process.exit(3)', '$HOME']
   await saveServer({ ...shop, args: dying }, secrets, agree)
-  await expect(toolNames()).rejects.toThrow(`${homedir()} [masked:secret:`)
+  await expect(toolNames()).rejects.toThrow(`${homedir()} $HOME [masked:secret:`)
 })
 
 test('a custom agent works as a subagent with its own prompt and tools, and its calls meet the gate', async () => {

@@ -31,35 +31,38 @@ const PROJECT = {
 beforeEach(resetSettings)
 
 test("a folder's own setup loads only while it is trusted and unchanged, on a resume too", async () => {
-  let offered
-  const { run, cwd, of } = await scriptedSession(
-    ({ tools, body, results }) => {
-      offered = [tools.includes('shop-echo') && 'server', JSON.stringify(body).includes('conference pears') && 'skill']
-      return results.length > 0 ? { text: 'Done.' } : { calls: [bash('pwd')] }
-    },
-    { files: PROJECT },
-  )
-  const contexts = () => [...of('session.started'), ...of('session.resumed')].map(({ data }) => data.integrations)
+  const cwd = scratch(PROJECT)
+  const contexts = []
+  let resume, offered
+  function script({ tools, body, results }) {
+    offered = [
+      tools.includes('shop-echo') && 'server',
+      JSON.stringify([body.tools, body.messages[0]]).includes('conference pears') && 'skill',
+    ]
+    return results.length > 0 ? { text: 'Done.' } : { calls: [bash('pwd')] }
+  }
   async function loaded() {
-    const before = contexts().length
+    const { session, run, of } = await scriptedSession(script, { cwd, resume })
     await run()
-    expect(contexts()).toHaveLength(before + 1)
+    await session.close()
+    contexts.push(of(resume ? 'session.resumed' : 'session.started')[0].data.integrations)
+    resume = session.id
     const made = ['hooked', 'claude', 'unmatched'].filter((name) => existsSync(join(cwd, name)))
     for (const name of made) rmSync(join(cwd, name))
-    return [contexts().at(-1).repository.state, ...made, ...offered.filter(Boolean)]
+    return [contexts.at(-1).repository.state, ...made, ...offered.filter(Boolean)]
   }
 
   expect(await loaded()).toEqual(['untrusted'])
   await trust(cwd)
   expect(await loaded()).toEqual(['trusted', 'hooked', 'claude', 'server', 'skill'])
-  expect(contexts()[1]).toMatchObject({
+  expect(contexts[1]).toMatchObject({
     mcpServers: [{ name: 'shop', from: 'repository' }],
     repository: {
       hooks: expect.arrayContaining([expect.stringContaining('sh tools/note.sh')]),
       skills: ['.github/skills/pears'],
     },
   })
-  expect(JSON.stringify(contexts())).not.toContain('ELECTRON_RUN_AS_NODE')
+  expect(JSON.stringify(contexts)).not.toContain('ELECTRON_RUN_AS_NODE')
   writeFileSync(join(cwd, 'tools/note.sh'), 'touch hooked # and more')
   expect(await loaded()).toEqual(['changed'])
   await trust(cwd)

@@ -7,7 +7,7 @@ import { createServer as createTlsServer } from 'node:https'
 import type { AddressInfo, Socket } from 'node:net'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { zstdDecompressSync } from 'node:zlib'
+import zlib from 'node:zlib'
 
 export const TOKEN = `gho_${'A1b2'.repeat(9)}`
 
@@ -59,9 +59,9 @@ export async function startGitHub(folder: string, modelUrl = '') {
       return send({ login: 'octo', chat_enabled: true, endpoints: { api: 'https://api.githubcopilot.com' } })
     const data = [modelOf('thinker', ['low', 'high']), modelOf('plain')]
     if (url === '/models') return send({ data })
-    if (url === '/meta') return send({ data, models: data })
+    if (url === '/meta') return send({ models: { data } })
     if (url !== '/chat/completions') return send({}, 404)
-    const plain = headers['content-encoding'] === 'zstd' ? zstdDecompressSync(body) : body
+    const plain = headers['content-encoding'] === 'zstd' ? zlib.zstdDecompressSync(body) : body
     const reply = await fetch(modelUrl + url, { method: 'POST', body: plain })
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(await reply.text())
   }

@@ -15,7 +15,11 @@ test('a command line reads as it is typed', () => {
 
 test('any words survive being shown and read again', () => {
   const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', '\n', '梨', '$') })
-  fc.assert(fc.property(fc.array(word), (words) => void expect(splitCommand(joinCommand(words))).toEqual(words)))
+  fc.assert(
+    fc.property(fc.array(word), (words) => {
+      expect(splitCommand(joinCommand(words))).toEqual(words)
+    }),
+  )
 })
 
 test('pages lose nothing, and each fits a dialog', () => {

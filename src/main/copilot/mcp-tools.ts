@@ -11,10 +11,12 @@ import { askSession } from './errand.ts'
 
 /** A first `npx` has to download the server. */
 const PATIENCE_SECONDS = 60
+const POLL_MS = 100
 
 async function toolsOf(session: CopilotSession, serverName: string): Promise<McpTool[]> {
   const { servers } = await session.rpc.mcp.list()
   const { status = 'failed', error = status } = servers.find(({ name }) => name === serverName) ?? {}
+  if (status === 'pending') return delay(POLL_MS).then(() => toolsOf(session, serverName))
   if (status === 'needs-auth') throw new DocketError('authentication', text.serverNeedsAuth)
   // A server that fails may print its own environment.
   if (status !== 'connected') throw new DocketError('mcp', text.serverFailed(maskText(error)))

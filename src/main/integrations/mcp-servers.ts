@@ -40,14 +40,24 @@ export async function readServerSecrets(server: McpServer): Promise<Secrets | un
   return Object.fromEntries(secrets)
 }
 
+/** The runtime expands `$NAME` and has no escape, but it does not expand a default again. */
+const literal = (value: string): string => value.replaceAll('$', () => '${DOCKET_NEVER_SET:-$}')
+
 /** What the runtime needs to reach the server, unless a secret is missing. */
 export async function serverConfig(server: McpServer): Promise<McpServers[string] | undefined> {
   const secrets = await readServerSecrets(server)
   if (!secrets) return undefined
   for (const value of Object.values(secrets)) rememberSecret(value.replace(/^(Bearer|Basic|Token) /i, ''))
-  if (server.kind === 'http') return { type: 'http', url: server.url, headers: secrets }
+  const values = Object.fromEntries(Object.entries(secrets).map(([name, value]) => [name, literal(value)]))
+  if (server.kind === 'http') return { type: 'http', url: server.url, headers: values }
   // In the session's folder, `npx` or `python -m` would run whatever an untrusted repository keeps under that name.
-  return { type: 'stdio', command: server.command, args: server.args, env: secrets, workingDirectory: homedir() }
+  return {
+    type: 'stdio',
+    command: server.command,
+    args: server.args.map(literal),
+    env: values,
+    workingDirectory: homedir(),
+  }
 }
 
 /** A saved header never follows a server to another host. A changed command is confirmed instead. */

@@ -1,37 +1,36 @@
 import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
+import { applyChange } from './apply.ts'
 
 const servers = () => import('../../integrations/mcp-servers.ts')
 const agents = () => import('../../integrations/custom-agents.ts')
 
-export function registerTools({ page, dialogs }: Desk): void {
-  function changed(): void {
-    for (const topic of ['settings', 'keys']) page.changed(topic)
-  }
+export function registerTools(desk: Desk): void {
+  const changed = (): Promise<void> => applyChange(desk, ['settings', 'keys'])
 
   handle('mcp.save', async ({ server, secrets }) => {
     const { confirmProgram } = await import('./confirm.ts')
-    await (await servers()).saveServer(server, secrets, (program) => confirmProgram(dialogs, program))
-    changed()
+    await (await servers()).saveServer(server, secrets, (program) => confirmProgram(desk.dialogs, program))
+    await changed()
   })
   handle('mcp.setEnabled', async ({ id, enabled }) => {
     const { setServerEnabled } = await servers()
     setServerEnabled(id, enabled)
-    changed()
+    await changed()
   })
   handle('mcp.remove', async ({ id }) => {
     await (await servers()).removeServer(id)
-    changed()
+    await changed()
   })
   handle('mcp.test', async ({ id }) => (await import('../../copilot/mcp-tools.ts')).listServerTools(id))
   handle('customAgents.save', async ({ agent }) => {
     const { saveCustomAgent } = await agents()
     saveCustomAgent(agent)
-    changed()
+    await changed()
   })
   handle('customAgents.remove', async ({ id }) => {
     const { removeCustomAgent } = await agents()
     removeCustomAgent(id)
-    changed()
+    await changed()
   })
 }

@@ -1,5 +1,6 @@
 import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
+import { applyChange } from './apply.ts'
 
 const trust = () => import('../../integrations/trust.ts')
 
@@ -7,10 +8,8 @@ const trust = () => import('../../integrations/trust.ts')
 const realFolder = async (typed: string): Promise<string> =>
   (await import('../../session/options.ts')).existingFolder(typed.trim())
 
-export function registerTrust({ page, dialogs }: Desk): void {
-  function changed(): void {
-    for (const topic of ['settings', 'trust']) page.changed(topic)
-  }
+export function registerTrust(desk: Desk): void {
+  const changed = (): Promise<void> => applyChange(desk, ['settings', 'trust'])
 
   handle('trust.get', async ({ folder }) => {
     // It may be only half typed.
@@ -24,12 +23,12 @@ export function registerTrust({ page, dialogs }: Desk): void {
   handle('trust.grant', async ({ folder }) => {
     const real = await realFolder(folder)
     const { confirmTrust } = await import('./confirm.ts')
-    await (await trust()).grantTrust(real, (config) => confirmTrust(dialogs, real, config))
-    changed()
+    await (await trust()).grantTrust(real, (config) => confirmTrust(desk.dialogs, real, config))
+    await changed()
   })
   handle('trust.revoke', async ({ folder }) => {
     const { revokeTrust } = await trust()
     revokeTrust(folder)
-    changed()
+    await changed()
   })
 }
