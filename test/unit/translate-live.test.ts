@@ -44,6 +44,7 @@ function outline(events: DocketEvent[]) {
     if (type === 'tool.called') return `${data.toolName}: ${state.calls.get(data.callId).outcome}`
     if (type === 'run.error') return `error: ${data.error.kind}`
     if (type === 'run.ended') return data.outcome
+    if (type === 'context.compacted') return `compacted by ${data.tokensRemoved}`
     if (type === 'assistant.message_completed')
       return data.interrupted ? `cut: ${data.content.slice(0, 9)}` : data.content
     return `> ${data.content ?? data.brief}`
@@ -72,7 +73,7 @@ const EXPECTED = {
     ],
   },
   'ask-user': { main: ['> Ask me [[q]]', 'ask_user: succeeded', 'Blue it is.'] },
-  compaction: { main: ['> one', 'Done.', '> two', 'Done.', '> three', 'Done.'] },
+  compaction: { main: ['> one', 'Done.', '> two', 'Done.', 'compacted by 70', '> three', 'Done.'] },
   'crash-resume': { main: ['> Work [[t]]', 'bash: unknown', '> Carry on', 'After.'] },
   'error-401': { main: ['> Try [[e]]', 'error: authentication'] },
   files: {
