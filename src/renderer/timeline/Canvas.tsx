@@ -15,7 +15,7 @@ interface CanvasProps extends ComponentProps<'canvas'> {
   paint: (surface: Surface) => void
 }
 
-/** Painted anew with each render, in CSS pixels and the theme's colours. */
+/** Painted anew whenever `paint` changes, in CSS pixels and the theme's colours. */
 export function Canvas({ width, height, paint, ...props }: CanvasProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null)
   const isDark = useSyncExternalStore(onThemeChange, () => dark.matches)
@@ -27,7 +27,7 @@ export function Canvas({ width, height, paint, ...props }: CanvasProps): ReactNo
     context.reset()
     context.scale(devicePixelRatio, devicePixelRatio)
     paint({ context, width, height, palette })
-  })
+  }, [paint, width, height, isDark])
   return (
     <canvas
       ref={canvas}

@@ -1,4 +1,4 @@
-import type { MouseEvent, ReactNode } from 'react'
+import { type MouseEvent, type ReactNode, useCallback } from 'react'
 import type { CallSpan, Stretch } from '../../shared/api/timeline.ts'
 import { nameOfAgent } from '../agents/agents.ts'
 import { useNavigation } from '../navigation.ts'
@@ -6,7 +6,7 @@ import { formatDuration } from '../ui/format.ts'
 import { Canvas } from './Canvas.tsx'
 import { callAt, type PlacedLane } from './layout.ts'
 import { messages } from './messages.ts'
-import { paintLane } from './paint.ts'
+import { paintLane, type Surface } from './paint.ts'
 import { lengthOf } from './viewport.ts'
 import { describeLane, describeSpan, labelOf } from './wording.ts'
 
@@ -28,6 +28,11 @@ interface LaneProps {
 export function Lane({ lane, shown, width, folder, current, onPoint, onPick, onZoom }: LaneProps): ReactNode {
   const selectedId = useNavigation((now) => now.callId)
   const name = nameOfAgent(lane.agent.id, lane.agent.name)
+  const { from, to } = shown
+  const paint = useCallback(
+    (surface: Surface) => paintLane(surface, { from, to }, lane, selectedId, (call) => labelOf(call, folder)),
+    [from, to, lane, selectedId, folder],
+  )
   function under({ nativeEvent: { offsetX, offsetY } }: MouseEvent): [at: number, call?: CallSpan] {
     const perPixel = lengthOf(shown) / width
     const at = shown.from + offsetX * perPixel
@@ -54,7 +59,7 @@ export function Lane({ lane, shown, width, folder, current, onPoint, onPick, onZ
         width={width}
         height={lane.height}
         className="cursor-grab"
-        paint={(surface) => paintLane(surface, shown, lane, selectedId, (call) => labelOf(call, folder))}
+        paint={paint}
         onClick={(event) => onPick(...under(event))}
         onPointerMove={(event) => {
           const [, call] = under(event)

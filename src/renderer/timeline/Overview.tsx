@@ -1,11 +1,12 @@
-import type { PointerEvent, ReactNode } from 'react'
+import { type PointerEvent, type ReactNode, useCallback } from 'react'
 import type { Columns, Stretch } from '../../shared/api/timeline.ts'
 import { Canvas } from './Canvas.tsx'
 import { messages } from './messages.ts'
-import { paintColumns } from './paint.ts'
+import { paintColumns, type Surface } from './paint.ts'
 import { centred, lengthOf, scaleOf, type Viewport } from './viewport.ts'
 
 const HEIGHT_PX = 22
+const PADDING_PX = 3
 const NARROWEST_PX = 6
 
 interface OverviewProps {
@@ -20,8 +21,11 @@ interface OverviewProps {
 
 /** The whole session in one strip, with a frame around the part that shows. */
 export function Overview({ columns, length, shown, text, width, onMove }: OverviewProps): ReactNode {
-  const whole = { from: 0, to: length }
-  const x = scaleOf(whole, width)
+  const paint = useCallback(
+    (surface: Surface) => paintColumns(surface, { from: 0, to: length }, columns, PADDING_PX),
+    [columns, length],
+  )
+  const x = scaleOf({ from: 0, to: length }, width)
   const framed = Math.max(NARROWEST_PX, x(shown.to) - x(shown.from))
   const left = Math.min(x(shown.from), width - framed)
   function moveTo({ currentTarget, clientX }: PointerEvent): void {
@@ -44,12 +48,7 @@ export function Overview({ columns, length, shown, text, width, onMove }: Overvi
       onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && moveTo(event)}
       className="relative cursor-ew-resize touch-none focus-visible:outline-offset-2"
     >
-      <Canvas
-        width={width}
-        height={HEIGHT_PX}
-        className="opacity-50"
-        paint={(surface) => paintColumns(surface, whole, columns, 3)}
-      />
+      <Canvas width={width} height={HEIGHT_PX} className="opacity-50" paint={paint} />
       <div style={{ left, width: framed }} className="absolute inset-y-0 rounded-sm border-2 border-ink" />
     </div>
   )

@@ -6,7 +6,7 @@ import { selectCall, useNavigation } from '../navigation.ts'
 import { keep, useKeptState } from '../paging/kept.ts'
 import type { PlacedLane } from './layout.ts'
 import { messages } from './messages.ts'
-import { overlaps } from './viewport.ts'
+import { lengthOf, overlaps } from './viewport.ts'
 import { describeLane, describeSpan } from './wording.ts'
 
 interface Scene {
@@ -58,6 +58,12 @@ export function useCursor({ session, view, shown, reveal, zoomTo }: Scene): Curs
     if (call && steps.current.open) toCall(call)
   }
 
+  /** Asked afresh, since `view` may still be that of where the reader was a moment ago. */
+  async function seqAtEdge(edge: keyof Stretch): Promise<number> {
+    const fresh = await attempt('timeline.view', { sessionId, span: lengthOf(shown), to: shown.to })
+    return (fresh ?? view).seqs[edge] + 1
+  }
+
   function step(direction: 1 | -1): void {
     const selected = place.current.call
     const fromSelected = selected && overlaps(selected, shown)
@@ -68,9 +74,7 @@ export function useCursor({ session, view, shown, reveal, zoomTo }: Scene): Curs
       const seq =
         call && (fromSelected || call !== selected)
           ? call.seq + Number(onward)
-          : onward
-            ? view.seqs.from + 1
-            : view.seqs.to + 1
+          : await seqAtEdge(onward ? 'from' : 'to')
       const page = await attempt('calls.page', {
         sessionId,
         agentId: id,

@@ -8,6 +8,8 @@ import { isBusy } from '../sessions/status.ts'
 
 /** Time passes for a running session whether or not it records anything. */
 const TICK_MS = 250
+/** Between reads, a moving view is drawn from the margins of the last one. */
+const REST_MS = 60
 
 type Request = Omit<InputOf<'timeline.view'>, 'sessionId'>
 
@@ -31,6 +33,7 @@ function readerOf(sessionId: string, onAnswer: (answer: Answer) => void): (reque
       last = { error }
     }
     onAnswer(last)
+    await new Promise((rested) => setTimeout(rested, REST_MS))
   })
   return (request = latest) => {
     latest = request
