@@ -135,7 +135,7 @@ test('a failed run exits with 1, and names the cause and the next step', async (
 test('an interrupt stops the run in good order', async () => {
   const env = { DOCKET_HOME: scratch() }
   const { child, output, finished } = startDocket(
-    runArgs(await model([{ text: 'word '.repeat(100_000) }], 5), scratch()),
+    runArgs(await model([{ text: 'word '.repeat(100_000) }], 5), scratch(), '--json'),
     { env },
   )
   await expect.poll(() => output.stdout).toContain('word')

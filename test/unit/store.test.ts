@@ -7,7 +7,7 @@ import { appendEvents } from '../../src/main/store/append.ts'
 import { rebuildDerivedTables } from '../../src/main/store/derived.ts'
 import { readEvents, readHead } from '../../src/main/store/log.ts'
 import { openDatabase } from '../../src/main/store/open.ts'
-import { claimSession, recoverAbandoned, releaseSession } from '../../src/main/store/ownership.ts'
+import { claimSession, closeAbandoned, listAbandoned, releaseSession } from '../../src/main/store/ownership.ts'
 import { ensureSession, listSessions, readSession, resolveSessionId } from '../../src/main/store/sessions.ts'
 import { readTranscript } from '../../src/main/store/transcript.ts'
 import { readAgents, readCalls, readEventLines } from '../../src/main/store/views.ts'
@@ -140,10 +140,10 @@ test('a session has one owner, and a living owner is not recovered', () => {
   const claim = claimSession(db, 's')
   appendEvents(db, 's', [prompt('work')])
   expect(() => claimSession(open(db.home), 's')).toThrow(/Another Docket window or command/)
-  expect(recoverAbandoned(open(db.home))).toEqual([])
+  expect(listAbandoned(open(db.home))).toEqual([])
   releaseSession(db, claim)
   db.run("UPDATE sessions SET owner = 'a process that died'")
-  expect(recoverAbandoned(db)).toEqual(['s'])
+  expect(listAbandoned(db).map(({ owner }) => closeAbandoned(db, owner))).toEqual([true])
   expect(readSession(db, 's').status).toBe('interrupted')
 })
 

@@ -1,5 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
+import { dataFolder } from '../paths.ts'
+import { explainFailure } from '../store/failures.ts'
 import { VERSION } from '../version.ts'
 import { registerAuditCommands } from './audit/index.ts'
 import { registerImportCommands } from './import/index.ts'
@@ -8,6 +10,7 @@ import { warn } from './output.ts'
 import { registerRunCommand } from './run.ts'
 import { registerSessionCommands } from './sessions.ts'
 import { registerRuleCommands } from './rules.ts'
+import { registerUpkeepCommands } from './upkeep.ts'
 
 // This was only for starting this process; the window and the agent's commands must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE
@@ -29,15 +32,19 @@ registerSessionCommands(program)
 registerRuleCommands(program)
 registerImportCommands(program)
 registerAuditCommands(program)
+registerUpkeepCommands(program)
 
 try {
   await program.parseAsync(process.argv, { from: 'node' })
-} catch (error) {
+} catch (thrown) {
+  const error = explainFailure(thrown, dataFolder())
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2
   } else {
     // An error with a code comes from Docket, SQLite or the system and explains itself. Anything else is a bug.
-    warn(`docket: ${error instanceof Error && !codeOf(error) ? error.stack : messageOf(error)}`)
+    const isBug = error instanceof Error && !codeOf(error)
+    warn(`docket: ${isBug ? error.stack : messageOf(error)}`)
+    if (isBug) (await import('../error-log.ts')).logError(error)
     process.exitCode = error instanceof DocketError && error.code === 'usage' ? 2 : 1
   }
 }

@@ -10,7 +10,7 @@ import { decisionWords } from './records.ts'
 export function showProgress(session: Session): void {
   const calls = new Map<string, { label: string; reason?: Reason }>()
   const agents = new Map<string | undefined, string>()
-  let streamed = ''
+  let streamed = false
 
   const note = (line: string, style: 'dim' | 'red' = 'dim'): void =>
     void process.stderr.write(`${styled(style, inert(line), process.stderr)}\n`)
@@ -46,14 +46,15 @@ export function showProgress(session: Session): void {
     calls.delete(data.callId)
   })
   session.on('assistant.message_delta', ({ data, parentId }) => {
-    if (parentId) return
-    streamed += data.delta
+    // A retry makes this text void, and a pipe could not take it back.
+    if (parentId || !process.stdout.isTTY) return
+    streamed = true
     write(inert(data.delta.replaceAll('\r', '')))
   })
   session.on('assistant.message_completed', ({ data, parentId }) => {
     if (parentId || !data.content) return
     write(streamed ? '\n' : `${inert(data.content)}\n`)
-    streamed = ''
+    streamed = false
   })
   session.on('assistant.stalled', ({ data }) =>
     note(`  No word from the model for ${Math.round(data.silentMs / 1000)} s…`),
@@ -64,8 +65,8 @@ export function showProgress(session: Session): void {
       note(`  The budget is used up: ${question.tokens} tokens in ${Math.round(question.workedMs / 1000)} s.`, 'red')
   })
   session.on('assistant.retrying', ({ data, parentId }) => {
-    if (streamed && !parentId) write('\n')
-    if (!parentId) streamed = ''
+    if (streamed && !parentId) write(`${styled('dim', ' [cut off]')}\n`)
+    if (!parentId) streamed = false
     note(`  The model did not answer (${oneLine(data.reason, 200)}). Attempt ${data.attempt}…`)
   })
 }

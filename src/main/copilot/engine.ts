@@ -6,7 +6,8 @@ import { privateFolder, scratchFolder } from '../paths.ts'
 import { Checkpoint, type CheckpointHost } from './checkpoint.ts'
 import { runtimeFolder, startClient } from './client.ts'
 import { Conversation, resumeConversation } from './conversation.ts'
-import { endCommandsOf, SESSION_VARIABLE } from './processes.ts'
+import { removeSpilledOutput } from './output-buffer.ts'
+import { endMarked } from './processes.ts'
 import { questionHandlers } from './question-handlers.ts'
 import type { RawEvent } from './raw-event.ts'
 import { requireSandbox, sandboxProfileOf } from './sandbox.ts'
@@ -16,7 +17,7 @@ import { LiveTranslator } from './translate-live.ts'
 
 export interface EngineHost extends CheckpointHost {
   ask: (question: Question) => Promise<QuestionReply>
-  /** Called about once a second with how long the model has been silent. */
+  /** Called about once a second with how long the model, or the runtime, has been silent. */
   pulse(silentMs: number): void
   died(error: RunError): void
 }
@@ -38,6 +39,7 @@ export class Engine {
   readonly translator = new LiveTranslator()
   readonly #client: CopilotClient
   readonly #sessionId: string
+  readonly #scratch: string
   readonly #host: EngineHost
   readonly #checkpoint: Checkpoint
   readonly #stalls = new StallWatch()
@@ -47,7 +49,8 @@ export class Engine {
   #early?: DocketEvent[] = []
   #closing?: Promise<void>
 
-  private constructor(client: CopilotClient, sessionId: string, host: EngineHost) {
+  private constructor(client: CopilotClient, sessionId: string, scratch: string, host: EngineHost) {
+    this.#scratch = scratch
     this.#client = client
     this.#sessionId = sessionId
     this.#host = host
@@ -67,10 +70,10 @@ export class Engine {
         TMPDIR: scratch,
         TMP: scratch,
         TEMP: scratch,
-        [SESSION_VARIABLE]: setup.sessionId,
+        DOCKET_SESSION: setup.sessionId,
       },
     })
-    const engine = new Engine(client, setup.sessionId, host)
+    const engine = new Engine(client, setup.sessionId, scratch, host)
     try {
       await engine.#open(setup, resume)
       return engine
@@ -112,15 +115,24 @@ export class Engine {
   close(): Promise<void> {
     clearInterval(this.#pulse)
     const patience = (): Promise<void> => delay(SHUTDOWN_PATIENCE_MS, undefined, { ref: false })
-    return (this.#closing ??= Promise.race([this.#client.stop().catch(() => undefined), patience()]).then(() =>
-      this.#client.forceStop(),
-    ))
+    return (this.#closing ??= Promise.race([this.#client.stop().catch(() => undefined), patience()])
+      .then(() => this.#client.forceStop())
+      .then(() => removeSpilledOutput(this.#scratch)))
+  }
+
+  /** False if the runtime has died since the last pulse. One that is only slow counts as alive. */
+  isAlive(): Promise<boolean> {
+    const answered = this.#client.ping().then(
+      () => true,
+      () => false,
+    )
+    return Promise.race([answered, delay(PULSE_MS, true, { ref: false })])
   }
 
   /** Ends the runtime and everything that it started. */
   async destroy(): Promise<void> {
     await this.close()
-    await endCommandsOf(this.#sessionId)
+    await endMarked(`DOCKET_SESSION=${this.#sessionId}`)
   }
 
   async #open(setup: EngineSetup, resume: boolean): Promise<void> {
@@ -156,7 +168,7 @@ export class Engine {
   async #checkPulse(): Promise<void> {
     this.#host.pulse(this.#stalls.silentMs())
     try {
-      await this.#client.ping()
+      await this.#stalls.untilAnswered(() => this.#client.ping())
     } catch (error) {
       clearInterval(this.#pulse)
       if (!this.#closing)

@@ -3,7 +3,8 @@ import { execFile } from 'node:child_process'
 import { readdir, readFile } from 'node:fs/promises'
 import { promisify } from 'node:util'
 
-export const SESSION_VARIABLE = 'DOCKET_SESSION'
+/** `DOCKET_SESSION` is on all that a session ever started, and `DOCKET_OWNER` on what it started under one owner. */
+export type Mark = `DOCKET_${'SESSION' | 'OWNER'}=${string}`
 
 interface Process {
   pid: number
@@ -15,7 +16,7 @@ async function fromProc(mark: string): Promise<Process[]> {
   const found: Process[] = []
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     const [environment = '', stat = ''] = await Promise.all(
-      ['environ', 'stat'].map((file) => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '')),
+      ['environ', 'stat'].map((file) => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '')),
     )
     // The name in brackets may hold anything; the state and the parent follow the last bracket.
     const [state, parent] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
@@ -30,8 +31,8 @@ async function fromPs(mark: string): Promise<Process[]> {
     maxBuffer: 2 ** 28,
   })
   return stdout.split('\n').map((line) => {
-    const [pid, parent, ...words] = line.trim().split(/\s+/)
-    return { pid: Number(pid), parent: Number(parent), marked: words.includes(mark) }
+    const [pid, parent] = line.trim().split(/\s+/)
+    return { pid: Number(pid), parent: Number(parent), marked: `${line} `.includes(` ${mark} `) }
   })
 }
 
@@ -44,17 +45,15 @@ function family(processes: Process[]): Set<number> {
   return members
 }
 
-/** The processes that a session has started. Windows shows no other process's environment, so there it finds none. */
-export async function commandsOf(sessionId: string): Promise<Set<number>> {
+/** Windows shows no other process's environment, so there it finds none. */
+export async function findMarked(mark: Mark): Promise<Set<number>> {
   if (process.platform === 'win32') return new Set()
-  return family(
-    await (process.platform === 'linux' ? fromProc : fromPs)(`${SESSION_VARIABLE}=${sessionId}`).catch(() => []),
-  )
+  return family(await (process.platform === 'linux' ? fromProc : fromPs)(mark).catch(() => []))
 }
 
 /** Looks again until none is left, since one may start another meanwhile. */
-export async function endCommandsOf(sessionId: string): Promise<void> {
-  for (let round = 0, pids; round < 10 && (pids = await commandsOf(sessionId)).size > 0; round++) {
+export async function endMarked(mark: Mark): Promise<void> {
+  for (let round = 0, pids; round < 10 && (pids = await findMarked(mark)).size > 0; round++) {
     for (const pid of pids) {
       try {
         process.kill(pid, 'SIGKILL')

@@ -77,6 +77,7 @@ export class LiveTranslator extends Translator {
       )
     this.#drafts.clear()
     this.#failures.clear()
+    this.#ageIds()
     return [...replies, ...results]
   }
 
@@ -108,9 +109,14 @@ export class LiveTranslator extends Translator {
 
   #isRepeat(id: string): boolean {
     if (this.#recentIds.has(id) || this.#olderIds.has(id)) return true
-    if (this.#recentIds.size >= REMEMBERED_IDS) [this.#olderIds, this.#recentIds] = [this.#recentIds, new Set()]
+    if (this.#recentIds.size >= REMEMBERED_IDS) this.#ageIds()
     this.#recentIds.add(id)
     return false
+  }
+
+  #ageIds(): void {
+    this.#olderIds = this.#recentIds
+    this.#recentIds = new Set()
   }
 
   #translate(raw: RawEvent): DocketEvent[] {

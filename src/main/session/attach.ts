@@ -1,3 +1,4 @@
+import { codeOf } from '../../shared/errors.ts'
 import { newEvent } from '../../shared/events/index.ts'
 import type { Launch } from '../../shared/launch.ts'
 import { Engine, type EngineHost } from '../copilot/engine.ts'
@@ -13,6 +14,7 @@ import { integrationsFor } from '../copilot/integrations.ts'
 import type { SessionState } from './state.ts'
 import { ensureWorktree, removeWorktree } from '../workspace/worktree.ts'
 import { hasConversation } from '../copilot/conversation.ts'
+import { explainFailure, isStoreFailure } from '../store/failures.ts'
 
 /** A session while this process owns it and has a runtime for it. */
 export interface Attached {
@@ -22,22 +24,34 @@ export interface Attached {
   release(): Promise<void>
 }
 
+function report(error: unknown): void {
+  // The hold has told of these already.
+  if (!isStoreFailure(error) && codeOf(error) !== 'not-recorded') console.error(error)
+}
+
+/** Without any, a session that the runtime has no log of can begin afresh, as one that starts from a summary does. */
+async function hasMemories({ core, id, launch }: SessionState): Promise<boolean> {
+  const { eventCounts } = await core.store.write.readSession(id)
+  const inherited = eventCounts['session.forked'] !== undefined && launch.summaryOf === undefined
+  return inherited || eventCounts['usage.recorded'] !== undefined || eventCounts['tool.called'] !== undefined
+}
+
 /** Takes ownership, starts the runtime, and records the conditions. If any step fails, the earlier ones are undone. */
 export async function attach(state: SessionState, host: EngineHost): Promise<Attached> {
   const { core, id: sessionId, launch: wanted, options, recorder, rulebook } = state
   const { store } = core
   const undo: (() => Promise<unknown> | undefined)[] = []
   async function release(): Promise<void> {
-    for (const step of undo.splice(0).reverse()) await step()?.catch((error: unknown) => console.error(error))
+    for (const step of undo.splice(0).reverse()) await step()?.catch(report)
   }
 
   try {
     await existingFolder(wanted.project)
     // The grammar loads while the runtime starts. Should it fail, the first call says so.
     prepareGate().catch(() => undefined)
-    await core.recover()
-    const claim = await store.write.claimSession(sessionId)
-    undo.push(() => store.write.releaseSession(claim))
+    const claim = await core.claim(sessionId)
+    // Should this fail, the lock is still dropped, and recovery does the rest.
+    undo.push(() => store.impatient.write.releaseSession(claim))
     const resume = (await store.write.countEvents(sessionId)) > 0
 
     const { endpoint, model, credential, close } = await openModelAccess(wanted, options.apiKey)
@@ -52,7 +66,10 @@ export async function attach(state: SessionState, host: EngineHost): Promise<Att
       )
     }
     await existingFolder(launch.folder)
-    const environment = await agentEnvironment(readSettings(store.home).passEnvironment)
+    const environment = {
+      ...(await agentEnvironment(readSettings(store.home).passEnvironment)),
+      DOCKET_OWNER: await store.write.markOfOwner(claim),
+    }
     const integrations = await integrationsFor(launch)
     const context = contextOf(sessionId, launch)
     const setup = {
@@ -64,11 +81,10 @@ export async function attach(state: SessionState, host: EngineHost): Promise<Att
       integrations,
       mcpServers: options.mcpServers,
     }
-    // One that continues another from a summary is on record before the runtime has heard of it.
-    const known = resume && (launch.summaryOf === undefined || hasConversation(store.home, sessionId))
+    const known = resume && (hasConversation(store.home, sessionId) || (await hasMemories(state)))
     const engine = await Engine.start(setup, known, host)
     undo.push(
-      () => recorder.inTurn(() => core.seal(sessionId)),
+      () => recorder.seal(),
       () => engine.close(),
     )
 
@@ -87,6 +103,6 @@ export async function attach(state: SessionState, host: EngineHost): Promise<Att
     return { engine, launch, release }
   } catch (error) {
     await release()
-    throw error
+    throw explainFailure(error, store.home)
   }
 }

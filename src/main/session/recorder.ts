@@ -1,55 +1,55 @@
-import { setTimeout as delay } from 'node:timers/promises'
-import { messageOf } from '../../shared/errors.ts'
+import { codeOf } from '../../shared/errors.ts'
 import { type DocketEvent, isEphemeral, newEvent } from '../../shared/events/index.ts'
-import { maskEvent } from '../secrets/mask.ts'
+import type { Store } from '../store/store.ts'
 import type { Core } from './core.ts'
-import { text } from './messages.ts'
+import { Hold } from './hold.ts'
+import { standInFor, storable } from './storable.ts'
 
 type Task = () => unknown
-
-const RETRY_MS = 500
 
 /**
  * A session's one ordered path to the store and to subscribers. A persistent event is published only once it is
  * committed, and whatever came after it waits behind it. Events that arrive during a commit share the next one.
  */
 export class Recorder {
-  /** Why the store is failing, while it is. */
-  problem?: string
+  readonly hold: Hold
+  /** For all that a run writes: while the store fails, this one waits. */
+  readonly store: Store
+  /** Hears of an event that can never be stored, before anything that waits for it goes on. */
+  onUnstorable?: (event: DocketEvent) => void
   readonly #core: Core
   readonly #sessionId: string
   #queue: (DocketEvent | Task)[] = []
   #draining = false
-  #abandoned = false
 
   constructor(core: Core, sessionId: string) {
     this.#core = core
     this.#sessionId = sessionId
+    this.hold = new Hold((problem) => core.bus.publish(newEvent('session.held', { problem }), sessionId, null))
+    this.store = core.store.persisting((attempt) => this.hold.persist(attempt))
   }
 
   record(events: DocketEvent[]): void {
     for (const event of events) {
-      if (!isEphemeral(event)) this.#enqueue(maskEvent(event))
+      if (!isEphemeral(event)) this.#enqueue(this.#prepare(event))
       else if (!this.#draining) this.#core.bus.publish(event, this.#sessionId, null)
-      // Deltas must not pile up behind a failing store; their text comes again, whole, in a persistent event.
-      else if (!this.problem || !event.type.endsWith('_delta')) this.#enqueue(event)
+      // A command's output must not pile up behind a failing store; it comes again with the result.
+      else if (!this.hold.problem || event.type !== 'tool.output_delta') this.#enqueue(event)
     }
   }
 
   /** Runs the task when everything recorded so far is committed and published, and before anything later is. */
   inTurn<Result>(task: () => Result): Promise<Awaited<Result>> {
-    return new Promise((resolve, reject) => {
-      this.#enqueue(() =>
-        this.#abandoned
-          ? reject(new Error(this.problem))
-          : (async (): Promise<Awaited<Result>> => await task())().then(resolve, reject),
-      )
-    })
+    const run = async (): Promise<Awaited<Result>> => {
+      this.hold.throwIfGivenUp()
+      return await task()
+    }
+    return new Promise((resolve, reject) => this.#enqueue(() => run().then(resolve, reject)))
   }
 
   /** Takes a place in the order now, for events that take a while to make. */
   recordInTurn(make: () => Promise<DocketEvent[]>): Promise<void> {
-    return this.inTurn(async () => this.#publish((await make()).map(maskEvent)))
+    return this.inTurn(async () => this.#publish((await make()).map((event) => this.#prepare(event))))
   }
 
   /** Resolves once these events are on disk. While the store fails, it waits. */
@@ -58,9 +58,22 @@ export class Recorder {
     return this.inTurn(() => undefined)
   }
 
-  /** Stops waiting for a store that is failing, so that the process can end. Recovery closes the run later. */
-  abandonIfHeld(): void {
-    this.#abandoned = this.problem !== undefined
+  /** Seals all that has been recorded so far. */
+  seal(): Promise<void> {
+    return this.inTurn(() => this.#core.seal(this.#sessionId, { store: this.store }))
+  }
+
+  #prepare(event: DocketEvent): DocketEvent {
+    try {
+      return storable(event)
+    } catch (error) {
+      return this.#replace(event, error)
+    }
+  }
+
+  #replace(event: DocketEvent, error: unknown): DocketEvent {
+    this.onUnstorable?.(event)
+    return standInFor(event, error)
   }
 
   #enqueue(item: DocketEvent | Task): void {
@@ -80,32 +93,22 @@ export class Recorder {
     this.#draining = false
   }
 
-  async #publish(events: DocketEvent[]): Promise<void> {
+  async #publish(events: DocketEvent[], isStandIn = false): Promise<void> {
     const persistent = events.filter((event) => !isEphemeral(event))
-    const seqs = (persistent.length > 0 ? await this.#append(persistent) : []).values()
-    for (const event of events) {
-      const seq = isEphemeral(event) ? null : (seqs.next().value ?? undefined)
-      if (seq !== undefined) this.#core.bus.publish(event, this.#sessionId, seq)
-    }
-  }
-
-  async #append(events: DocketEvent[]): Promise<(number | null)[]> {
-    while (!this.#abandoned) {
-      try {
-        const seqs = await this.#core.store.write.appendEvents(this.#sessionId, events)
-        this.#setProblem(undefined)
-        return seqs
-      } catch (error) {
-        this.#setProblem(text.held(messageOf(error)))
-        await delay(RETRY_MS)
+    try {
+      const seqs = (
+        persistent.length > 0 ? await this.store.write.appendEvents(this.#sessionId, persistent) : []
+      ).values()
+      for (const event of events) {
+        const seq = isEphemeral(event) ? null : (seqs.next().value ?? undefined)
+        if (seq !== undefined) this.#core.bus.publish(event, this.#sessionId, seq)
       }
+    } catch (error) {
+      if (codeOf(error) === 'not-recorded') return
+      if (isStandIn) return console.error(error)
+      // The fault is in an event, and must not take its neighbours with it.
+      for (const event of events)
+        await (events.length > 1 ? this.#publish([event]) : this.#publish([this.#replace(event, error)], true))
     }
-    return []
-  }
-
-  #setProblem(problem: string | undefined): void {
-    if (problem === this.problem) return
-    this.problem = problem
-    this.#core.bus.publish(newEvent('session.held', { problem }), this.#sessionId, null)
   }
 }

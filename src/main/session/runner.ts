@@ -34,6 +34,12 @@ export class Runner {
 
   constructor(state: SessionState) {
     this.#state = state
+    // A call must not go ahead when it, or its decision, may be what is missing.
+    state.recorder.onUnstorable = ({ type }) =>
+      this.#fail(
+        { kind: 'unrecordable', message: `An event (${type}) could not be stored, so Docket stopped the run.` },
+        'working',
+      )
   }
 
   /** Whether the runtime that is up now is fit for autonomous work. */
@@ -44,6 +50,7 @@ export class Runner {
   async ensureAttached(): Promise<Attached> {
     if (this.attached && sandboxProfileOf(this.attached.launch) !== sandboxProfileOf(this.#state.launch))
       await this.release()
+    if (this.attached && !(await this.attached.engine.isAlive())) await this.#discard()
     await this.#released
     return (this.attached ??= await attach(this.#state, this.#host()))
   }
@@ -54,9 +61,11 @@ export class Runner {
       this.current = undefined
       throw error
     })
-    await this.#send(current.run, attached, message).catch((error: unknown) =>
-      this.#fail({ kind: 'runtime', message: messageOf(error) }, 'gone'),
-    )
+    const sending = this.#send(current.run, attached, message).catch((error: unknown) => {
+      if (this.current === current) this.#fail({ kind: 'runtime', message: messageOf(error) }, 'gone')
+    })
+    // A runtime that hangs never takes the prompt, and a stop or a stall must still end the run.
+    await Promise.race([sending, current.run.idle])
     return this.#finish(current, message.content)
   }
 
@@ -69,7 +78,7 @@ export class Runner {
   async setMode(mode: Mode): Promise<void> {
     const { core, id, launch, recorder } = this.#state
     if (mode === launch.mode) return
-    await core.store.write.saveLaunch(id, { ...launch, mode })
+    await (this.current ? recorder : core).store.write.saveLaunch(id, { ...launch, mode })
     this.#state.launch = { ...launch, mode }
     if ((await core.store.write.countEvents(id)) > 0) await recorder.commit(newEvent('session.mode_changed', { mode }))
     this.current?.supervisor.gate.reconsider()
@@ -79,6 +88,13 @@ export class Runner {
     const { attached } = this
     this.attached = undefined
     return (this.#released = attached?.release() ?? this.#released)
+  }
+
+  /** Lets go of a runtime that has died, and ends the commands that it left behind. */
+  #discard(): Promise<void> {
+    const { attached } = this
+    this.attached = undefined
+    return (this.#released = attached?.engine.destroy().then(() => attached.release()) ?? this.#released)
   }
 
   #begin(planning = false): Current {
@@ -110,14 +126,14 @@ export class Runner {
       },
       ask: async (question) => this.current?.supervisor.ask(question) ?? { accepted: false },
       pulse: (silentMs) => this.#watchSilence(silentMs),
-      died: (error) =>
-        this.current ? this.#fail(error, 'gone') : void this.attached?.engine.destroy().then(() => this.release()),
+      died: (error) => (this.current ? this.#fail(error, 'gone') : void this.#discard()),
     }
   }
 
   async #send(run: Run, { engine, launch }: Attached, message: Message): Promise<void> {
     const { endpoint, folder } = launch
     const cause = endpoint && (await whyUnreachable(endpoint.baseUrl))
+    if (run.signal.aborted) return run.end()
     if (cause)
       return this.#fail({ kind: 'unreachable', message: `Nothing answers at ${endpoint.baseUrl} (${cause}).` }, 'gone')
     const ready = { ...(await withMentions(message, folder)), preface: await briefingFor(this.#state) }
@@ -176,7 +192,7 @@ export class Runner {
   }
 
   async #finish({ run, supervisor }: Current, prompt?: string): Promise<RunResult> {
-    const { core, id, recorder, rulebook } = this.#state
+    const { recorder, rulebook } = this.#state
     await run.idle
     // Ending the runtime ends its background commands, before the record says that the run is over.
     if (run.broken) await this.attached?.engine.destroy()
@@ -189,7 +205,7 @@ export class Runner {
     recorder.record([...unsent, ...unfinished])
     // Its place in the order is taken now, so that a run that wakes meanwhile comes after this one's end.
     await recorder.recordInTurn(async () => [...(await supervisor.measureChanges()), ...run.closingEvents()])
-    await recorder.inTurn(() => Promise.allSettled([core.seal(id), rulebook.saveUses()]))
+    await Promise.allSettled([recorder.seal(), rulebook.saveUses()])
     if (run.broken) await this.release()
     await recorder.commit(newEvent('session.idle', {}))
     return run.result

@@ -66,7 +66,7 @@ export class LiveSession implements Session {
   async stop(): Promise<void> {
     this.#turns.drop(new DocketError('stopped', text.stoppedFirst))
     await this.#runner.stop()
-    if (!this.state.recorder.problem) await this.#turns.done()
+    await this.state.recorder.hold.unlessHeld(this.#turns.done())
   }
 
   async setMode(mode: Mode): Promise<void> {
@@ -85,37 +85,37 @@ export class LiveSession implements Session {
     const { core, id, recorder } = this.state
     return this.#alone(async () => {
       await this.#runner.release()
-      await core.recover()
-      const claim = await core.store.write.claimSession(id)
+      const claim = await core.claim(id)
       try {
         return await work()
       } finally {
-        await recorder.inTurn(() => core.seal(id))
-        await core.store.write.releaseSession(claim)
+        await recorder.seal().finally(() => core.store.write.releaseSession(claim))
       }
     })
   }
 
   /** Has the model sum up the conversation so far, to make room in its context. */
   compact(): Promise<void> {
-    const { core, id, recorder } = this.state
     return this.#alone(async () => {
       await (await this.#runner.ensureAttached()).engine.conversation.compact()
-      await recorder.inTurn(() => core.seal(id))
+      await this.state.recorder.seal()
     })
   }
 
   /** Calls `join` at a point in the stream of events, with what was streaming at that point. */
-  catchUp(join: (streaming: DocketEvent[]) => unknown): Promise<unknown> {
+  async catchUp(join: (streaming: DocketEvent[]) => unknown): Promise<unknown> {
     const { recorder } = this.state
     const streaming = this.#runner.attached?.engine.translator.streaming() ?? []
-    if (recorder.problem) return Promise.resolve(join([newEvent('session.held', { problem: recorder.problem })]))
-    return recorder.inTurn(() => join(streaming))
+    let joined: Promise<unknown> | undefined
+    const joinOnce = (events: DocketEvent[]): Promise<unknown> => (joined ??= Promise.resolve(join(events)))
+    await recorder.hold.unlessHeld(recorder.inTurn(() => joinOnce(streaming)))
+    // Its turn does not come during a hold, which is then all that there is to tell.
+    return joinOnce([newEvent('session.held', { problem: recorder.hold.problem })])
   }
 
   async close(): Promise<void> {
     this.#closed = true
-    this.state.recorder.abandonIfHeld()
+    this.state.recorder.hold.close()
     await this.stop()
     await this.#turns.close()
   }

@@ -16,6 +16,11 @@ export interface SessionState {
 
 export function newState(core: Core, id: string, launch: Launch, options: SessionOptions): SessionState {
   const recorder = new Recorder(core, id)
-  const rulebook = new Rulebook(core.store, recorder, { sessionId: id, project: launch.project }, givenRules(options))
+  const rulebook = new Rulebook(
+    recorder.store,
+    recorder,
+    { sessionId: id, project: launch.project },
+    givenRules(options),
+  )
   return { core, id, options, recorder, rulebook, launch }
 }

@@ -1,36 +1,71 @@
-import { chmodSync } from 'node:fs'
-import { join } from 'node:path'
-import { DocketError } from '../../shared/errors.ts'
+import { chmodSync, statSync } from 'node:fs'
+import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
 import { privateFolder } from '../paths.ts'
+import { backUp, newBackupFile } from './backup.ts'
 import { Connection } from './connection.ts'
 import { derivedTablesAreCurrent, rebuildDerivedTables } from './derived.ts'
+import { damagedStore, databaseFile, explainFailure, LOCK_PATIENCE_MS } from './failures.ts'
 import { text } from './messages.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 
 const versionOf = (db: Connection): number => db.sqlite.pragma('user_version', { simple: true }) as number
 
-function migrate(db: Connection): void {
+const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0
+
+function backUpBeforeUpgrade(db: Connection, version: number): void {
+  try {
+    backUp(db, newBackupFile(db.home, `version-${version}`))
+  } catch (error) {
+    throw codeOf(error) === 'no-backup' ? new DocketError('no-backup', text.notUpgraded(messageOf(error))) : error
+  }
+}
+
+function migrate(db: Connection, migrations: string[]): void {
   // Another process may have done it while this one waited for the lock.
-  for (const step of MIGRATIONS.slice(versionOf(db))) db.sqlite.exec(step)
-  db.sqlite.pragma(`user_version = ${MIGRATIONS.length}`)
+  for (const step of migrations.slice(versionOf(db))) db.sqlite.exec(step)
+  db.sqlite.pragma(`user_version = ${migrations.length}`)
   if (!derivedTablesAreCurrent(db)) rebuildDerivedTables(db)
 }
 
+/** SQLite does not wait for this lock, so of two processes that make a new database together, one tries again. */
+function useWriteAheadLog(db: Connection): void {
+  for (const deadline = Date.now() + LOCK_PATIENCE_MS; ;) {
+    try {
+      return void db.sqlite.pragma('journal_mode = WAL')
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
+    }
+  }
+}
+
+function prepare(db: Connection, file: string, migrations: string[]): void {
+  db.sqlite.pragma(`busy_timeout = ${LOCK_PATIENCE_MS}`)
+  const version = db.read(() => {
+    if (versionOf(db) <= 0 && db.get('SELECT 1 FROM sqlite_schema')) throw damagedStore(db.home)
+    return versionOf(db)
+  })
+  if (version > migrations.length) throw new DocketError('newer-database', text.newer(file))
+  if (version === 0) chmodSync(file, 0o600)
+  useWriteAheadLog(db)
+  // A decision must survive a power cut before its call may run.
+  db.sqlite.pragma('synchronous = FULL')
+  if (version > 0 && version < migrations.length) backUpBeforeUpgrade(db, version)
+  if (version < migrations.length || !derivedTablesAreCurrent(db)) db.write(() => migrate(db, migrations))
+}
+
 /** Opens the store in this thread, creating or upgrading it as needed. */
-export function openDatabase(home: string): Connection {
-  const file = join(privateFolder(home), 'docket.db')
-  const db = new Connection(home, file)
+export function openDatabase(home: string, migrations = MIGRATIONS): Connection {
+  let db: Connection | undefined
   try {
-    const version = versionOf(db)
-    if (version > MIGRATIONS.length) throw new DocketError('newer-database', text.newer(file))
-    if (version === 0) chmodSync(file, 0o600)
-    db.sqlite.pragma('journal_mode = WAL')
-    // A decision must survive a power cut before its call may run.
-    db.sqlite.pragma('synchronous = FULL')
-    if (version < MIGRATIONS.length || !derivedTablesAreCurrent(db)) db.write(() => migrate(db))
+    const file = databaseFile(privateFolder(home))
+    // SQLite would take this for a new database, and delete the log with the latest events in it.
+    if (sizeOf(`${file}-wal`) > 0 && sizeOf(file) === 0) throw damagedStore(home)
+    db = new Connection(home, file)
+    prepare(db, file, migrations)
     return db
   } catch (error) {
-    db.close()
-    throw error
+    db?.close()
+    throw explainFailure(error, home)
   }
 }

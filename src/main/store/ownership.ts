@@ -1,7 +1,7 @@
 // A running session has one owner, which holds a file lock. The system frees that lock however the process ends,
 // so unlike a process id it can never point at a stranger.
 import { randomUUID } from 'node:crypto'
-import { rmSync } from 'node:fs'
+import { existsSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf, DocketError } from '../../shared/errors.ts'
@@ -17,15 +17,17 @@ const heldLocks = new Map<string, Sqlite.Database>()
 const lockFile = (db: Connection, owner: string): string => join(privateFolder(db.home, 'locks'), owner)
 
 function isAlive(db: Connection, owner: string): boolean {
-  const lock = new Sqlite(lockFile(db, owner), { timeout: 0 })
+  let lock: Sqlite.Database | undefined
   try {
+    lock = new Sqlite(lockFile(db, owner), { timeout: 0, readonly: true })
     lock.pragma('schema_version')
     return false
   } catch (error) {
     if (codeOf(error) === 'SQLITE_BUSY') return true
-    throw error
+    if (existsSync(lockFile(db, owner))) throw error
+    return false
   } finally {
-    lock.close()
+    lock?.close()
   }
 }
 
@@ -68,26 +70,24 @@ export function releaseSession(db: Connection, owner: string): void {
   }
 }
 
-const abandoned = (db: Connection): { id: string; owner: string }[] =>
+/** Marks an owner's processes. It names the folder, so that recovering a copy of the data ends none of the original's. */
+export const markOfOwner = (db: Connection, owner: string): string => join(realpathSync(db.home), 'locks', owner)
+
+export const listAbandoned = (db: Connection): { id: string; owner: string }[] =>
   db
     .all<{ id: string; owner: string }>('SELECT id, owner FROM sessions WHERE owner IS NOT NULL')
     .filter(({ owner }) => !isAlive(db, owner))
 
-export const hasAbandoned = (db: Connection): boolean => abandoned(db).length > 0
-
-/** Closes the runs of owners that died, and returns the sessions that they left with events. */
-export function recoverAbandoned(db: Connection): string[] {
-  return abandoned(db).flatMap(({ id, owner }) =>
-    db.write(() => {
-      // Nothing is found if it ended in good order, or another process recovered it, just now.
-      const [status] = db.column<string>(
-        'SELECT status FROM summaries JOIN sessions ON key = session WHERE owner = ?',
-        owner,
-      )
-      if (status === 'running' || status === 'waiting')
-        appendEvents(db, id, [newEvent('run.ended', { outcome: 'interrupted' })])
-      releaseSession(db, owner)
-      return status ? [id] : []
-    }),
-  )
+/** Closes the run of an owner that died. Returns whether it left a record. */
+export function closeAbandoned(db: Connection, owner: string): boolean {
+  return db.write(() => {
+    // Nothing is found if it ended in good order, or another process recovered it, just now.
+    const left = db.get<{ id: string; status: string }>(
+      'SELECT sessions.id, status FROM summaries JOIN sessions ON key = session WHERE owner = ?',
+      owner,
+    )
+    if (left?.status === 'running' || left?.status === 'waiting')
+      appendEvents(db, left.id, [newEvent('run.ended', { outcome: 'interrupted' })])
+    return left !== undefined
+  })
 }

@@ -1,6 +1,7 @@
-import { parentPort } from 'node:worker_threads'
+import { parentPort, workerData } from 'node:worker_threads'
 import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
 import { setLanguage } from '../../shared/i18n.ts'
+import { explainFailure } from '../store/failures.ts'
 import type { Cancellation, Request, Response } from './protocol.ts'
 
 const respond = (response: Response): void => parentPort?.postMessage(response)
@@ -26,7 +27,8 @@ export function serve(functions: Record<string, (...args: never[]) => unknown>):
     })
     try {
       respond({ id, result: await functions[name]?.(...(values as never[])) })
-    } catch (error) {
+    } catch (thrown) {
+      const error = explainFailure(thrown, workerData as string)
       const stack = error instanceof Error ? error.stack : undefined
       respond({
         id,

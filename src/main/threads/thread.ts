@@ -35,14 +35,14 @@ export class Thread<Functions> {
   })
 
   readonly #feature: string
-  readonly #workerData: unknown
+  readonly #home: string
   readonly #pending = new Map<number, Pending>()
   #worker?: Worker
   #lastId = 0
 
-  constructor(feature: string, workerData?: unknown) {
+  constructor(feature: string, home: string) {
     this.#feature = feature
-    this.#workerData = workerData
+    this.#home = home
   }
 
   /** Waits for open calls, since ending a thread inside native code can take the process with it. */
@@ -65,7 +65,7 @@ export class Thread<Functions> {
 
   #start(): Worker {
     // The host's own flags, such as --input-type or a test runner's loader, are not meant for this file.
-    const worker = new Worker(workerFile(this.#feature), { workerData: this.#workerData, execArgv: [] })
+    const worker = new Worker(workerFile(this.#feature), { workerData: this.#home, execArgv: [] })
     worker.on('message', (response: Response) => this.#receive(response))
     worker.on('error', (error) => {
       this.#worker = undefined

@@ -92,5 +92,6 @@ function changes(live: Live, event: DocketEvent, seq: number | null, now: number
 }
 
 export function reduceLive(live: Live, event: DocketEvent, seq: number | null, now: number): Live {
-  return { ...live, ...changes(live, event, seq, now), seq: seq ?? live.seq, heardAt: now }
+  const heardAt = event.type === 'assistant.stalled' ? now - event.data.silentMs : now
+  return { ...live, ...changes(live, event, seq, now), seq: seq ?? live.seq, heardAt }
 }

@@ -1,0 +1,39 @@
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import { dataFolder } from '../paths.ts'
+import type { Connection } from '../store/connection.ts'
+import { inert, print, printJson, warn } from './output.ts'
+
+/** With no recovery first, since that reads the very tables that may need mending. */
+async function onDatabase(work: (db: Connection) => Promise<void>): Promise<void> {
+  const db = (await import('../store/open.ts')).openDatabase(dataFolder())
+  await work(db).finally(() => db.close())
+}
+
+const backup = (given: string | undefined, { json }: { json?: boolean }): Promise<void> =>
+  onDatabase(async (db) => {
+    const { backUp, newBackupFile } = await import('../store/backup.ts')
+    const path = given === undefined ? newBackupFile(db.home, 'docket') : resolve(given)
+    backUp(db, path)
+    if (json) printJson({ path })
+    else print(inert(path))
+  })
+
+const rebuild = (): Promise<void> =>
+  onDatabase(async (db) => {
+    await (await import('../store/rebuild.ts')).rebuildAll(db)
+    warn('The derived tables, the ledger and the search index were made again from the events.')
+  })
+
+export function registerUpkeepCommands(program: Command): void {
+  program
+    .command('backup')
+    .description('copy the database, even while it is in use')
+    .argument('[file]', 'a new file (default: one under backups in the data folder)')
+    .option('--json', 'print the path as JSON')
+    .action(backup)
+  program
+    .command('rebuild')
+    .description('make the derived tables, the ledger and the search index again from the events')
+    .action(rebuild)
+}
