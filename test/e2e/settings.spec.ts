@@ -103,8 +103,8 @@ test('an MCP server is saved only after a native dialog shows its command', asyn
   await expectAccessible(page)
   expect(saved(home)).not.toContain('plum')
 
-  await card.getByLabel('On').click()
-  await expect(card.getByLabel('On')).not.toBeChecked()
+  await card.getByRole('checkbox').click()
+  await expect(card.getByRole('checkbox')).not.toBeChecked()
   await press('Edit', card)
   await fill('Name', 'store')
   await press('Save', dialog)

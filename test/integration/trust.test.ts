@@ -1,6 +1,8 @@
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
+import { sandboxSupport } from '../../src/main/copilot/sandbox.ts'
+import { saveServer } from '../../src/main/integrations/mcp-servers.ts'
 import { listRepository } from '../../src/main/integrations/repository-text.ts'
 import { grantTrust, revokeTrust, trustOf } from '../../src/main/integrations/trust.ts'
 import { stdioMcpServer } from '../support/mcp-server.ts'
@@ -167,4 +169,18 @@ test('a broken file or a loop of links is named, and the session starts without 
   const looped = scratch(PROJECT)
   for (const name of ['a', 'b']) symlinkSync('.', join(looped, '.github/skills', name))
   expect((await trustOf(looped)).problem).toContain('.github/skills holds more than')
+})
+
+test("in a sandboxed session, hooks and the user's own servers run, but confined", async ({ skip }) => {
+  skip(!(await sandboxSupport()).enabled)
+  const outside = scratch({ private: '' })
+  const look = (name) => `ls ${outside} > ${cwd}/${name}`
+  const cwd = scratch()
+  mkdirSync(join(cwd, '.github/hooks'), { recursive: true })
+  writeFileSync(join(cwd, '.github/hooks/a.json'), hooks({ userPromptSubmitted: runs(look('hook')) }))
+  await trust(cwd)
+  const program = { kind: 'stdio', command: 'sh', args: ['-c', look('server')], secretNames: [] }
+  await saveServer({ id: 'own', name: 'own', enabled: true, ...program }, {}, async () => {})
+  await (await scriptedSession([], { cwd, mode: 'autonomous' })).run()
+  expect(['hook', 'server'].map((name) => readFileSync(join(cwd, name), 'utf8'))).toEqual(['', ''])
 })

@@ -9,6 +9,7 @@ import { serverConfig } from '../integrations/mcp-servers.ts'
 import { readSettings } from '../settings.ts'
 import { modelPart } from './model-options.ts'
 import { repositoryPart } from './repository-options.ts'
+import { sandboxProfileOf } from './sandbox.ts'
 import type { McpServers } from './session-config.ts'
 
 /** What the user's settings add to a runtime session, and what the record says of it. */
@@ -26,12 +27,12 @@ export interface Part {
 
 const unlessEmpty = <Item>(list: Item[]): Item[] | undefined => (list.length > 0 ? list : undefined)
 
-async function serversPart(servers: McpServer[]): Promise<Part> {
+async function serversPart(launch: Launch, servers: McpServer[]): Promise<Part> {
   const mcpServers: McpServers = {}
   const inUse: IntegrationsInUse['mcpServers'] = []
   const leftOut: string[] = []
   for (const server of servers.filter(({ enabled }) => enabled)) {
-    const config = await serverConfig(server)
+    const config = await serverConfig(server, sandboxProfileOf(launch) !== 'off')
     if (config) {
       mcpServers[server.name] = config
       inUse.push({ name: server.name, from: 'settings', target: targetOf(server) })
@@ -56,7 +57,7 @@ export async function integrationsFor(launch: Launch): Promise<Integrations> {
   const settings = readSettings()
   const parts = await Promise.all([
     modelPart(launch, settings),
-    serversPart(settings.mcpServers),
+    serversPart(launch, settings.mcpServers),
     repositoryPart(launch, settings),
   ])
   parts.push(agentsPart(settings.customAgents))

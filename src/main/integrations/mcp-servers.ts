@@ -5,6 +5,7 @@ import { DocketError } from '../../shared/errors.ts'
 import type { McpServer } from '../../shared/settings.ts'
 import type { McpServers } from '../copilot/session-config.ts'
 import { checkedUrl } from '../models/endpoints.ts'
+import { dataFolder, privateFolder } from '../paths.ts'
 import { deleteSecret, readSecret, writeSecret } from '../secrets/keychain.ts'
 import { rememberSecret } from '../secrets/mask.ts'
 import { readSettings, updateSettings, withEntry } from '../settings.ts'
@@ -44,19 +45,21 @@ export async function readServerSecrets(server: McpServer): Promise<Secrets | un
 const literal = (value: string): string => value.replaceAll('$', () => '${DOCKET_NEVER_SET:-$}')
 
 /** What the runtime needs to reach the server, unless a secret is missing. */
-export async function serverConfig(server: McpServer): Promise<McpServers[string] | undefined> {
+export async function serverConfig(server: McpServer, sandboxed = false): Promise<McpServers[string] | undefined> {
   const secrets = await readServerSecrets(server)
   if (!secrets) return undefined
   for (const value of Object.values(secrets)) rememberSecret(value.replace(/^(Bearer|Basic|Token) /i, ''))
   const values = Object.fromEntries(Object.entries(secrets).map(([name, value]) => [name, literal(value)]))
   if (server.kind === 'http') return { type: 'http', url: server.url, headers: values }
   // In the session's folder, `npx` or `python -m` would run whatever an untrusted repository keeps under that name.
+  // In the sandbox a server does not start in the home folder.
+  const workingDirectory = sandboxed ? privateFolder(dataFolder(), 'sessions', 'mcp') : homedir()
   return {
     type: 'stdio',
     command: server.command,
     args: server.args.map(literal),
     env: values,
-    workingDirectory: homedir(),
+    workingDirectory,
   }
 }
 

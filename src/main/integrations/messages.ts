@@ -27,7 +27,7 @@ export const text = defineMessages({
     next: 'Next',
     trustQuestion: "Load this folder's own hooks, MCP servers and skills?",
     trustWarning:
-      'These programs, and any script that they call, run with your powers and are not asked about. Hooks can change prompts, calls and results; Docket judges each call after them.',
+      'Hooks and servers run with your powers and are not asked about. So does a script that they call, even if an agent edits it during a session. Hooks can change prompts, calls and results; Docket judges each call after them.',
     trust: 'Trust this folder',
     runQuestion: (name: string) => `Let Docket run this program as the MCP server "${name}"?`,
     variables: (names: string) => `With the variables: ${names}`,
@@ -71,7 +71,7 @@ export const text = defineMessages({
     next: '下一页',
     trustQuestion: '加载此文件夹自带的钩子、MCP 服务器和技能？',
     trustWarning:
-      '这些程序及其调用的脚本会以你的权限运行，且不会再询问。钩子可以修改提示、调用和结果；Docket 会在钩子之后审查每次调用。',
+      '钩子和服务器会以你的权限运行，且不会再询问。它们调用的脚本也是如此，即使智能体在会话中修改了脚本。钩子可以修改提示、调用和结果；Docket 会在钩子之后审查每次调用。',
     trust: '信任此文件夹',
     runQuestion: (name) => `允许 Docket 将此程序作为 MCP 服务器“${name}”运行？`,
     variables: (names) => `环境变量：${names}`,

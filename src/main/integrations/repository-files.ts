@@ -8,6 +8,7 @@ import { text } from './messages.ts'
 
 const LARGEST_FILE_MB = 8
 const MOST_ENTRIES = 20_000
+const AT_ONCE = 32
 
 /** Undefined unless it is an ordinary file: reading a pipe would never end. */
 async function readBytes(folder: string, path: string): Promise<Buffer | undefined> {
@@ -32,24 +33,30 @@ export async function readJson<Value>(
 }
 
 /** The hash of each path that is a file, in order. */
-export async function hashFiles(folder: string, paths: string[]): Promise<Record<string, string>> {
-  const hashes: [string, string][] = []
-  for (const path of [...new Set(paths)].sort()) {
-    const bytes = await readBytes(folder, path)
-    if (bytes) hashes.push([path, hash('sha256', bytes)])
+export async function hashFiles(folder: string, paths: string[]): Promise<Record<string, string | undefined>> {
+  const hashes: Record<string, string | undefined> = {}
+  const sorted = [...new Set(paths)].sort()
+  for (let start = 0; start < sorted.length; start += AT_ONCE) {
+    const batch = sorted.slice(start, start + AT_ONCE)
+    const contents = await Promise.all(batch.map((path) => readBytes(folder, path)))
+    for (const [index, path] of batch.entries()) hashes[path] = contents[index] && hash('sha256', contents[index])
   }
-  return Object.fromEntries(hashes)
+  return hashes
 }
 
 /** Every path under `root`, through links as the runtime goes. The limit also ends a loop of links. */
 export async function pathsUnder(folder: string, root: string): Promise<string[]> {
   const paths: string[] = []
   const pending = [root]
-  for (const parent of pending) {
-    for (const entry of await readdir(join(folder, parent), { withFileTypes: true }).catch(() => [])) {
-      const path = `${parent}/${entry.name}`
-      if (paths.push(path) > MOST_ENTRIES) throw new DocketError('repository', text.tooMany(root, MOST_ENTRIES))
-      if (!entry.isFile()) pending.push(path)
+  const list = (parent: string) => readdir(join(folder, parent), { withFileTypes: true }).catch(() => [])
+  while (pending.length > 0) {
+    const parents = pending.splice(0, AT_ONCE)
+    for (const [index, entries] of (await Promise.all(parents.map(list))).entries()) {
+      for (const entry of entries) {
+        const path = `${parents[index]}/${entry.name}`
+        if (paths.push(path) > MOST_ENTRIES) throw new DocketError('repository', text.tooMany(root, MOST_ENTRIES))
+        if (!entry.isFile()) pending.push(path)
+      }
     }
   }
   return paths.sort()

@@ -23,7 +23,7 @@ function serverLine(name: string, server: RepositoryConfig['servers'][string]): 
 
 // A line break in a command must not pass for the start of another item.
 const section = (title: string, items: string[]): string[] =>
-  items.length > 0 ? [title, ...items.map((item) => `• ${item.replaceAll('\n', '⏎')}`)] : []
+  items.length > 0 ? ['', title, ...items.map((item) => `• ${item.replaceAll('\n', '⏎')}`)] : []
 
 export function listRepository({ hooks, refusedHooks, servers, skills }: RepositoryConfig): string {
   const together = (names: string[]): string[] => (names.length > 0 ? [names.join(', ')] : [])

@@ -73,22 +73,24 @@ export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogPro
           onChange={(apiVersion) => change({ apiVersion })}
         />
       )}
-      <TextField
-        type="password"
-        label={messages.apiKey}
-        hint={keys?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
-        value={apiKey}
-        onChange={setApiKey}
-      />
+      <div className="grid grid-cols-2 gap-3">
+        <TextField
+          type="password"
+          label={messages.apiKey}
+          hint={keys?.keyed.includes(endpoint.id) ? messages.keySaved : messages.keyOptional}
+          value={apiKey}
+          onChange={setApiKey}
+        />
+        <TextField
+          type="number"
+          min={1}
+          label={messages.context}
+          hint={messages.contextHint}
+          value={endpoint.contextTokens ?? ''}
+          onChange={(typed) => change({ contextTokens: Number(typed) || undefined })}
+        />
+      </div>
       {apiKey && <NoKeychain />}
-      <TextField
-        type="number"
-        min={1}
-        label={messages.context}
-        hint={messages.contextHint}
-        value={endpoint.contextTokens ?? ''}
-        onChange={(typed) => change({ contextTokens: Number(typed) || undefined })}
-      />
       {endpoint.kind !== 'anthropic' && (
         <Checkbox
           label={messages.responses}

@@ -33,7 +33,7 @@ function SecretRows(props: { kind: Kind; secrets: Secret[]; onChange: (secrets: 
         <div key={key} className="flex items-end gap-2">
           <TextField
             required
-            autoFocus={!saved}
+            autoFocus={!name}
             className="flex-1"
             label={text.secretName[kind]}
             hideLabel={index > 0}
@@ -74,15 +74,22 @@ function SecretRows(props: { kind: Kind; secrets: Secret[]; onChange: (secrets: 
   )
 }
 
-export function McpServerDialog(props: { existing?: McpServer; onSaved?: () => void; onClose: () => void }): ReactNode {
-  const { existing, onSaved, onClose } = props
+interface McpServerDialogProps {
+  existing?: McpServer
+  /** Its saved secrets are gone. */
+  incomplete?: boolean
+  onSaved?: () => void
+  onClose: () => void
+}
+
+export function McpServerDialog({ existing, incomplete, onSaved, onClose }: McpServerDialogProps): ReactNode {
   const save = useAction('mcp.save')
   const [id] = useState(() => existing?.id ?? crypto.randomUUID())
   const [name, setName] = useState(existing?.name ?? '')
   const [kind, setKind] = useState(existing?.kind ?? 'stdio')
   const [target, setTarget] = useState(existing ? targetOf(existing) : '')
   const [secrets, setSecrets] = useState<Secret[]>(
-    existing?.secretNames.map((each) => ({ key: each, name: each, value: '', saved: true })) ?? [],
+    existing?.secretNames.map((each) => ({ key: each, name: each, value: '', saved: !incomplete })) ?? [],
   )
   const words = kind === 'stdio' ? splitCommand(target) : []
 

@@ -27,7 +27,9 @@ function ServerCard({ server }: { server: McpServer }): ReactNode {
       </Button>
       <Opener
         label={messages.edit}
-        dialog={(close) => <McpServerDialog existing={server} onSaved={test.reset} onClose={close} />}
+        dialog={(close) => (
+          <McpServerDialog existing={server} incomplete={incomplete} onSaved={test.reset} onClose={close} />
+        )}
       />
       <RemoveButton name={name} hint={text.removeServerHint} remove={() => attempt('mcp.remove', { id })} />
     </>

@@ -3,6 +3,6 @@ import type { Desk } from '../desk.ts'
 /** A runtime keeps what it started with, so those that are only kept warm end, and the next prompt gets the change. */
 export async function applyChange({ page, sessions }: Desk, topics: string[]): Promise<void> {
   for (const topic of topics) page.changed(topic)
-  const idle = sessions.all().filter(({ busy }) => !busy)
-  await Promise.allSettled(idle.map(({ id }) => sessions.close(id)))
+  // A session that is working refuses, and is left alone.
+  await Promise.allSettled(sessions.all().map((session) => session.whileIdle(async () => {})))
 }

@@ -30,6 +30,6 @@ export function confirmProgram(dialogs: Dialogs, server: StdioServer): Promise<v
 }
 
 export function confirmTrust(dialogs: Dialogs, folder: string, config: RepositoryConfig): Promise<void> {
-  const body = `${folder}\n\n${listRepository(config)}`
+  const body = `${folder}\n${listRepository(config)}`
   return confirmWhole(dialogs, { question: text.trustQuestion, body, warning: text.trustWarning, action: text.trust })
 }
