@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { sandboxSupport } from '../../src/main/copilot/sandbox.ts'
 import { saveServer } from '../../src/main/integrations/mcp-servers.ts'
 import { listRepository } from '../../src/main/integrations/repository-text.ts'
 import { grantTrust, revokeTrust, trustOf } from '../../src/main/integrations/trust.ts'
+import { dataFolder } from '../../src/main/paths.ts'
 import { stdioMcpServer } from '../support/mcp-server.ts'
 import { scriptedSession } from '../support/model.ts'
 import { scratch } from '../support/scratch.ts'
@@ -173,14 +174,12 @@ test('a broken file or a loop of links is named, and the session starts without 
 
 test("in a sandboxed session, hooks and the user's own servers run, but confined", async ({ skip }) => {
   skip(!(await sandboxSupport()).enabled)
-  const outside = scratch({ private: '' })
-  const look = (name) => `ls ${outside} > ${cwd}/${name}`
-  const cwd = scratch()
-  mkdirSync(join(cwd, '.github/hooks'), { recursive: true })
-  writeFileSync(join(cwd, '.github/hooks/a.json'), hooks({ userPromptSubmitted: runs(look('hook')) }))
+  const look = `ls ${scratch({ private: '' })} > seen`
+  const cwd = scratch({ '.github/hooks/a.json': hooks({ userPromptSubmitted: runs(look) }) })
   await trust(cwd)
-  const program = { kind: 'stdio', command: 'sh', args: ['-c', look('server')], secretNames: [] }
+  const program = { kind: 'stdio', command: 'sh', args: ['-c', look], secretNames: [] }
   await saveServer({ id: 'own', name: 'own', enabled: true, ...program }, {}, async () => {})
   await (await scriptedSession([], { cwd, mode: 'autonomous' })).run()
-  expect(['hook', 'server'].map((name) => readFileSync(join(cwd, name), 'utf8'))).toEqual(['', ''])
+  for (const folder of [cwd, join(dataFolder(), 'sessions/mcp')])
+    expect(readFileSync(join(folder, 'seen'), 'utf8')).toBe('')
 })

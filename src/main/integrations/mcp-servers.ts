@@ -52,7 +52,7 @@ export async function serverConfig(server: McpServer, sandboxed = false): Promis
   const values = Object.fromEntries(Object.entries(secrets).map(([name, value]) => [name, literal(value)]))
   if (server.kind === 'http') return { type: 'http', url: server.url, headers: values }
   // In the session's folder, `npx` or `python -m` would run whatever an untrusted repository keeps under that name.
-  // In the sandbox a server does not start in the home folder.
+  // The sandbox opens a server's working folder to it, so there it must not be the home folder.
   const workingDirectory = sandboxed ? privateFolder(dataFolder(), 'sessions', 'mcp') : homedir()
   return {
     type: 'stdio',
