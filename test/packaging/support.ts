@@ -1,0 +1,134 @@
+import { execFile, execFileSync } from 'node:child_process'
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import { findElectron } from '../../bin/electron.js'
+import { root } from '../../scripts/run.js'
+import { bash, steps } from '../support/script.ts'
+import { test as base, expect, nativeWindows, xdotool } from '../support/window.ts'
+
+// What `npm run` exports would steer the installs under test.
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^npm_(?!config_(registry|cache|userconfig)$)/.test(name),
+)
+
+export const environment = {
+  ...Object.fromEntries(inherited),
+  ELECTRON_OVERRIDE_DIST_PATH: dirname(findElectron()),
+  DOCKET_KEYCHAIN: 'off',
+  COPILOT_OFFLINE: 'true',
+  LANGUAGE: 'en',
+  LC_ALL: 'C.UTF-8',
+}
+
+/** Resolves to a program's output, and rejects if it fails. */
+export const run = (program: string, args: string[], options = {}) =>
+  promisify(execFile)(program, args, { env: environment, maxBuffer: 64 << 20, ...options })
+
+export type Docket = (...args: string[]) => ReturnType<typeof run>
+
+export const jsonLines = ({ stdout }) =>
+  stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+
+interface Shared {
+  /** Outside the checkout, open to every user, and with a space in its name. */
+  scratch: string
+  /** A git repository of the checkout's files as they are now. */
+  repository: string
+  /** A clone of that, after `npm ci`. */
+  clone: string
+  /** The folder that the tar.gz unpacks to. */
+  unpacked: string
+}
+
+export const test = base.extend<object, Shared>({
+  scratch: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide) => {
+      const folder = realpathSync(mkdtempSync(join(tmpdir(), 'docket 安装-')))
+      chmodSync(folder, 0o755)
+      await provide(folder)
+      rmSync(folder, { recursive: true, force: true, maxRetries: 10 })
+    },
+    { scope: 'worker' },
+  ],
+  repository: [
+    // oxlint-disable-next-line no-empty-pattern -- as above
+    async ({}, provide) => {
+      const cwd = mkdtempSync(join(tmpdir(), 'docket-source-'))
+      const names = execFileSync('git', ['ls-files', '-zco', '--exclude-standard'], { cwd: root, encoding: 'utf8' })
+      for (const name of names.split('\0'))
+        if (name && existsSync(join(root, name))) cpSync(join(root, name), join(cwd, name))
+      await run('git', ['init'], { cwd })
+      await run('git', ['add', '--all'], { cwd })
+      await run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Copy'], { cwd })
+      await provide(cwd)
+      rmSync(cwd, { recursive: true, force: true })
+    },
+    { scope: 'worker' },
+  ],
+  clone: [
+    async ({ scratch, repository }, provide) => {
+      const cwd = join(scratch, 'clone')
+      await run('git', ['clone', repository, cwd])
+      await run('npm', ['ci', '--prefer-offline'], { cwd })
+      await provide(cwd)
+    },
+    { scope: 'worker' },
+  ],
+  unpacked: [
+    async ({ clone, scratch }, provide) => {
+      await run('npm', ['run', 'package', '--', '--linux', 'tar.gz', '-c.compression=store'], { cwd: clone })
+      const archive = readdirSync(join(clone, 'dist')).find((name) => name.endsWith('.tar.gz'))
+      const cwd = newFolder(scratch, 'unpacked')
+      await run('tar', ['-xf', join(clone, 'dist', archive), '--strip-components=1'], { cwd })
+      await provide(cwd)
+    },
+    { scope: 'worker' },
+  ],
+})
+
+export function newFolder(parent: string, name: string) {
+  mkdirSync(join(parent, name))
+  return join(parent, name)
+}
+
+/** One task passes through the runtime, the shell grammar, SQLite and every worker thread. */
+export async function expectToCompleteTask(docket: Docket, model, project: string) {
+  const baseUrl = await model(steps([{ calls: [bash('touch zebra')] }]))
+  const options = ['--base-url', baseUrl, '--model', 'scripted', '--cwd', project, '--allow', 'shell(touch *)']
+  const events = jsonLines(await docket('run', 'Go', ...options, '--json'))
+  expect(existsSync(join(project, 'zebra'))).toBe(true)
+  const { sessionId } = events[0].data
+  expect(jsonLines(await docket('show', sessionId, '--json'))).toMatchObject([{ status: 'completed', toolCalls: 1 }])
+  expect(jsonLines(await docket('search', 'zebra', '--json'))[0]).toMatchObject({ sessionId })
+  const file = join(project, 'task.docket.jsonl')
+  await docket('export', sessionId, '--out', file)
+  expect(jsonLines(await docket('verify', file, '--json'))).toMatchObject([{ ok: true }])
+
+  const log = join(project, 'log.jsonl')
+  cpSync(join(root, 'test/fixtures/captures/plain.events.jsonl'), log)
+  expect(jsonLines(await docket('import', log, '--json'))).toMatchObject([{ source: 'copilot' }])
+}
+
+export async function expectToOpenWindow(docket: Docket) {
+  const output = await docket()
+  await expect.poll(() => nativeWindows('^Docket$')).toHaveLength(1)
+  const [id] = await nativeWindows('^Docket$')
+  const pid = Number(await xdotool('getwindowpid', id))
+  try {
+    // A second command hands over to the open window.
+    expect(await docket()).toEqual({ stdout: '', stderr: '' })
+    expect(await nativeWindows('^Docket$')).toEqual([id])
+  } finally {
+    process.kill(pid)
+  }
+  await expect.poll(() => nativeWindows('^Docket$')).toEqual([])
+  return output
+}
+
+export { expect }
