@@ -47,7 +47,7 @@ async function runJob(cli: string, home: string, args: string[], moment?: Moment
   let [stdout, stderr, timer] = ['', '', undefined]
   function aim() {
     if (!moment || timer || stdout.split('\n').length <= moment.lines) return
-    timer = setTimeout(() => process.kill(moment.group ? -child.pid : child.pid, 'SIGKILL'), moment.ms)
+    timer = setTimeout(() => process.kill(moment.group ? -Number(child.pid) : child.pid, 'SIGKILL'), moment.ms)
   }
   child.stdout.setEncoding('utf8').on('data', (text) => ((stdout += text), aim()))
   child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text))

@@ -9,11 +9,14 @@ interface Options {
   env?: NodeJS.ProcessEnv
   cwd?: string
   input?: string
+  /** A command that starts it, such as `unshare -U`. */
+  via?: string[]
 }
 
 /** Starts the command line from source, on Electron's Node. `output` fills as it runs. */
-export function startDocket(args: string[], { env, cwd, input }: Options = {}) {
-  const child = spawn(findElectron(), [SOURCE, ...args], {
+export function startDocket(args: string[], { env, cwd, input, via = [] }: Options = {}) {
+  const [program, ...rest] = [...via, findElectron(), SOURCE, ...args]
+  const child = spawn(program, rest, {
     cwd,
     env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' },
   })

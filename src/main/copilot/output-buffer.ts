@@ -30,7 +30,7 @@ export class OutputBuffer {
   read(): Pick<EventData<'tool.result'>, 'cut'> & { output: string } {
     if (this.#length <= HEAD_CHARACTERS + TAIL_CHARACTERS) return { output: this.#head + this.#tail }
     const cut = { bytes: this.#bytes, sha256: this.#hash.copy().digest('hex') }
-    const mark = `\n[… cut: the whole output is ${cut.bytes} bytes, SHA-256 ${cut.sha256} …]\n`
+    const mark = `\n[… cut: the whole is ${cut.bytes} bytes, SHA-256 ${cut.sha256} …]\n`
     const head = maskText(this.#head).slice(0, -MARGIN_CHARACTERS)
     const tail = maskText(this.#tail.slice(-TAIL_CHARACTERS)).slice(MARGIN_CHARACTERS)
     return { output: (head + mark + tail).toWellFormed(), cut }

@@ -12,17 +12,25 @@ interface Process {
   marked: boolean
 }
 
+/** Few enough to stay under any limit on open files. */
+const READ_AT_ONCE = 64
+
+async function readProcess(pid: string, mark: string): Promise<Process[]> {
+  const [environment = '', stat = ''] = await Promise.all(
+    ['environ', 'stat'].map((file) => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '')),
+  )
+  // The name in brackets may hold anything; the state and the parent follow the last bracket.
+  const [state, parent] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  return state === 'Z'
+    ? []
+    : [{ pid: Number(pid), parent: Number(parent), marked: environment.split('\0').includes(mark) }]
+}
+
 async function fromProc(mark: string): Promise<Process[]> {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name))
   const found: Process[] = []
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
-    const [environment = '', stat = ''] = await Promise.all(
-      ['environ', 'stat'].map((file) => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '')),
-    )
-    // The name in brackets may hold anything; the state and the parent follow the last bracket.
-    const [state, parent] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-    if (state !== 'Z')
-      found.push({ pid: Number(pid), parent: Number(parent), marked: environment.split('\0').includes(mark) })
-  }
+  while (pids.length > 0)
+    found.push(...(await Promise.all(pids.splice(0, READ_AT_ONCE).map((pid) => readProcess(pid, mark)))).flat())
   return found
 }
 

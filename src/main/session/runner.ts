@@ -159,11 +159,12 @@ export class Runner {
   }
 
   #watchSilence(silentMs: number): void {
-    const notices = Math.floor(silentMs / STALL_NOTICE_MS)
+    const limitMs = this.#state.options.stallMs ?? STALL_LIMIT_MS
+    const notices = Math.floor(silentMs / Math.min(STALL_NOTICE_MS, limitMs / 2))
     if (notices > this.#stallNotices)
       this.#state.recorder.record([newEvent('assistant.stalled', { silentMs: Math.round(silentMs) })])
     this.#stallNotices = notices
-    if (silentMs < (this.#state.options.stallMs ?? STALL_LIMIT_MS)) return
+    if (silentMs < limitMs) return
     this.#fail(
       { kind: 'stalled', message: `The model sent nothing for ${Math.round(silentMs / 1000)} seconds.` },
       'working',

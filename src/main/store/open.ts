@@ -16,7 +16,7 @@ function backUpBeforeUpgrade(db: Connection, version: number): void {
   try {
     backUp(db, newBackupFile(db.home, `version-${version}`))
   } catch (error) {
-    throw codeOf(error) === 'no-backup' ? new DocketError('no-backup', text.notUpgraded(messageOf(error))) : error
+    throw codeOf(error) === 'store-damaged' ? error : new DocketError('no-backup', text.notUpgraded(messageOf(error)))
   }
 }
 
@@ -28,7 +28,7 @@ function migrate(db: Connection, migrations: string[]): void {
 }
 
 /** SQLite does not wait for this lock, so of two processes that make a new database together, one tries again. */
-function useWriteAheadLog(db: Connection): void {
+function startWriteAheadLog(db: Connection): void {
   for (const deadline = Date.now() + LOCK_PATIENCE_MS; ;) {
     try {
       return void db.sqlite.pragma('journal_mode = WAL')
@@ -47,7 +47,7 @@ function prepare(db: Connection, file: string, migrations: string[]): void {
   })
   if (version > migrations.length) throw new DocketError('newer-database', text.newer(file))
   if (version === 0) chmodSync(file, 0o600)
-  useWriteAheadLog(db)
+  startWriteAheadLog(db)
   // A decision must survive a power cut before its call may run.
   db.sqlite.pragma('synchronous = FULL')
   if (version > 0 && version < migrations.length) backUpBeforeUpgrade(db, version)

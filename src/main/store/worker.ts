@@ -24,7 +24,10 @@ const bind =
       return operation((db ??= open()), ...args)
     } catch (error) {
       // A connection that found the file read-only stays so, even once the file is not.
-      if (codeOf(error) === 'SQLITE_READONLY') db = void db?.close()
+      if (codeOf(error) === 'SQLITE_READONLY') {
+        db?.close()
+        db = undefined
+      }
       throw error
     }
   }
