@@ -8,11 +8,13 @@ import { watchSessionList } from './sessions/list.ts'
 import { App } from './shell/App.tsx'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
 import { watchDrops } from './shell/drop.ts'
+import { watchLaunch } from './shell/launched.ts'
 
 watchNotices()
 watchNavigation()
 watchCommands()
 watchDrops()
+watchLaunch()
 // The settings hold the language, so nothing can be drawn before them.
 await Promise.all([prefetch('settings.get', {}), loadLayout().then(watchSessionList)])
 

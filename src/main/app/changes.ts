@@ -26,7 +26,14 @@ export function watchRecords(core: Core, listener: (sessionIds: string[]) => voi
     soon ??= setTimeout(() => void look(), FRAME_MS)
   }
 
-  const recover = (): void => void core.recover().catch(() => undefined)
+  function recover(): void {
+    // Asking the reader first keeps the writer's thread from starting, and competing, while the window opens.
+    core.store.read
+      .hasAbandoned()
+      .then((found) => (found ? core.recover() : undefined))
+      .catch(() => undefined)
+  }
+
   void look().then(recover)
   const timers = [setInterval(lookSoon, POLL_MS), setInterval(recover, RECOVERY_MS)]
   const off = core.bus.on('*', (_event, _sessionId, seq) => seq !== null && lookSoon())

@@ -1,93 +1,9 @@
+import { enableCompileCache } from 'node:module'
+import { join } from 'node:path'
 import { app, dialog, Menu } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
 import { dataFolder, privateFolder } from '../paths.ts'
-import { Core } from '../session/core.ts'
-import { readSettings } from '../settings.ts'
-import { registerAudit } from './audit/index.ts'
-import { watchRecords } from './changes.ts'
-import type { Desk } from './desk.ts'
-import { Dialogs } from './dialogs.ts'
-import { registerImport } from './import/index.ts'
-import { serveRequests } from './ipc.ts'
-import { Jobs } from './jobs.ts'
-import { LiveSessions } from './live-sessions.ts'
-import { registerMenus } from './menu.ts'
 import { text } from './messages.ts'
-import { Page } from './page.ts'
-import { registerPermissions } from './permissions/index.ts'
-import { RequestQueue } from './permissions/request-queue.ts'
-import { registerQuitting } from './quitting.ts'
-import { registerSessions } from './sessions.ts'
-import { applyPreferences, registerSettings } from './settings.ts'
-import { registerSubscriptions } from './subscriptions.ts'
-import { registerViews } from './views.ts'
-import { onScreen, readWindowState, rememberWindow } from './window-state.ts'
-import { bringForward, createWindow } from './window.ts'
-import { registerRules } from './rules/index.ts'
-import { registerTimeline } from './timeline/index.ts'
-import { registerIntegrations } from './integrations/index.ts'
-import { registerOrganise } from './organise/index.ts'
-import { registerWorkbench } from './workbench/index.ts'
-
-const FEATURES = [
-  registerMenus,
-  registerViews,
-  registerSubscriptions,
-  registerSessions,
-  registerPermissions,
-  registerSettings,
-  registerAudit,
-  registerImport,
-  registerWorkbench,
-  registerOrganise,
-  registerIntegrations,
-  registerTimeline,
-  registerRules,
-]
-
-const sessionIn = (argv: string[]): string | undefined =>
-  argv.find((arg) => arg.startsWith('--session='))?.slice('--session='.length)
-
-async function start(): Promise<void> {
-  const core = new Core()
-  const recordListeners: ((sessionIds: string[]) => void)[] = []
-  // The store opens on its own thread while Chromium starts.
-  const quitTasks: (() => unknown)[] = [
-    watchRecords(core, (sessionIds) => recordListeners.forEach((listener) => listener(sessionIds))),
-  ]
-  await app.whenReady()
-  applyPreferences(readSettings())
-
-  const remembered = readWindowState()
-  const page = new Page(createWindow(sessionIn(process.argv), remembered.bounds && onScreen(remembered.bounds)))
-  const dialogs = new Dialogs(page.window)
-  const requests = new RequestQueue(core, page, dialogs)
-  const desk: Desk = {
-    core,
-    page,
-    dialogs,
-    requests,
-    jobs: new Jobs(page),
-    sessions: new LiveSessions(core, (request, signal) => requests.ask(request, signal)),
-    onRecorded: (listener) => void recordListeners.push(listener),
-    onQuit: (task) => void quitTasks.push(task),
-  }
-  desk.onRecorded((sessionIds) => page.notify({ type: 'recorded', sessionIds }))
-  for (const register of FEATURES) register(desk)
-  rememberWindow(desk, remembered)
-  registerQuitting(desk, quitTasks)
-  serveRequests()
-
-  app.on('second-instance', (_event, argv) => {
-    const sessionId = sessionIn(argv)
-    const navigate = (): void => (sessionId ? page.notify({ type: 'navigate', sessionId }) : undefined)
-    if (page.window.isDestroyed()) return
-    if (page.window.webContents.isLoading()) page.window.webContents.once('did-stop-loading', navigate)
-    else navigate()
-    bringForward(page.window)
-  })
-  app.on('activate', () => bringForward(page.window))
-}
 
 function fail(error: unknown): void {
   console.error(error)
@@ -97,11 +13,16 @@ function fail(error: unknown): void {
 
 try {
   // Chromium's own files move with the data folder, and so does the lock that keeps to one window.
-  app.setPath('userData', privateFolder(dataFolder(), 'window'))
+  const folder = privateFolder(dataFolder(), 'window')
+  app.setPath('userData', folder)
   // Spares Electron building a menu of its own.
   Menu.setApplicationMenu(null)
-  if (app.requestSingleInstanceLock()) start().catch(fail)
-  else app.quit()
+  if (app.requestSingleInstanceLock()) {
+    // It serves only what is imported after this. Its default place is the temporary folder, where agents can write.
+    enableCompileCache(join(folder, 'compiled'))
+    const { start } = await import('./start.ts')
+    start().catch(fail)
+  } else app.quit()
 } catch (error) {
   fail(error)
 }

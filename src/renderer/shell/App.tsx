@@ -7,6 +7,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { lazyView } from '../ui/lazy.tsx'
 import { Pending } from '../ui/states.tsx'
 import { Toasts } from '../ui/Toasts.tsx'
+import { useLaunched } from './launched.ts'
 import { PAGES } from './pages.ts'
 import { Sidebar } from './Sidebar.tsx'
 
@@ -38,6 +39,7 @@ function Content(): ReactNode {
 
 export function App(): ReactNode {
   const settings = useApi('settings.get', {})
+  const launched = useLaunched()
   const language = settings.data?.language
   if (language) setLanguage(language)
   useEffect(() => {
@@ -45,8 +47,8 @@ export function App(): ReactNode {
   }, [language])
   useEffect(() => {
     // Off the launch path, yet ready by the first click.
-    requestIdleCallback(() => void Promise.all([SessionView.preload(), Overlays.preload()]))
-  }, [])
+    if (launched) void Promise.all([Overlays.preload(), SessionView.preload()])
+  }, [launched])
   if (!language) return <Pending query={settings} />
   return (
     // Texts are read as they are drawn, so a new language draws everything again.

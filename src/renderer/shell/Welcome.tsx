@@ -3,11 +3,13 @@ import { useAction } from '../data/api.ts'
 import { openPage, openSession } from '../navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { ErrorBanner } from '../ui/states.tsx'
+import { useLaunched } from './launched.ts'
 import { messages } from './messages.ts'
 import { ImportOffer } from '../import/ImportOffer.tsx'
 
 export function Welcome(): ReactNode {
   const demo = useAction('sessions.startDemo')
+  const launched = useLaunched()
   return (
     <div className="m-auto flex max-w-2xl flex-col items-center gap-4 p-8 text-center">
       <h1 className="text-2xl font-semibold tracking-tight">{messages.headline}</h1>
@@ -23,7 +25,7 @@ export function Welcome(): ReactNode {
       </div>
       <p className="max-w-sm text-muted">{messages.demoNote}</p>
       <ErrorBanner error={demo.error} />
-      <ImportOffer />
+      {launched && <ImportOffer />}
       <dl className="mt-6 grid grid-cols-3 gap-3 text-left">
         {messages.promises.map(([title, text]) => (
           <div key={title} className="rounded-xl border border-line p-3.5">

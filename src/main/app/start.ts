@@ -1,0 +1,87 @@
+import { app } from 'electron'
+import { Core } from '../session/core.ts'
+import { readSettings } from '../settings.ts'
+import { registerAudit } from './audit/index.ts'
+import { watchRecords } from './changes.ts'
+import type { Desk } from './desk.ts'
+import { Dialogs } from './dialogs.ts'
+import { registerImport } from './import/index.ts'
+import { serveRequests } from './ipc.ts'
+import { Jobs } from './jobs.ts'
+import { LiveSessions } from './live-sessions.ts'
+import { registerMenus } from './menu.ts'
+import { Page } from './page.ts'
+import { registerPermissions } from './permissions/index.ts'
+import { RequestQueue } from './permissions/request-queue.ts'
+import { registerQuitting } from './quitting.ts'
+import { registerSessions } from './sessions.ts'
+import { applyPreferences, registerSettings } from './settings.ts'
+import { registerSubscriptions } from './subscriptions.ts'
+import { registerViews } from './views.ts'
+import { onScreen, readWindowState, rememberWindow } from './window-state.ts'
+import { bringForward, createWindow } from './window.ts'
+import { registerRules } from './rules/index.ts'
+import { registerTimeline } from './timeline/index.ts'
+import { registerIntegrations } from './integrations/index.ts'
+import { registerOrganise } from './organise/index.ts'
+import { registerWorkbench } from './workbench/index.ts'
+
+const FEATURES = [
+  registerMenus,
+  registerViews,
+  registerSubscriptions,
+  registerSessions,
+  registerPermissions,
+  registerSettings,
+  registerAudit,
+  registerImport,
+  registerWorkbench,
+  registerOrganise,
+  registerIntegrations,
+  registerTimeline,
+  registerRules,
+]
+
+const sessionIn = (argv: string[]): string | undefined =>
+  argv.find((arg) => arg.startsWith('--session='))?.slice('--session='.length)
+
+export async function start(): Promise<void> {
+  const core = new Core()
+  const recordListeners: ((sessionIds: string[]) => void)[] = []
+  // The store opens on its own thread while Chromium starts.
+  const quitTasks: (() => unknown)[] = [
+    watchRecords(core, (sessionIds) => recordListeners.forEach((listener) => listener(sessionIds))),
+  ]
+  await app.whenReady()
+  applyPreferences(readSettings())
+
+  const remembered = readWindowState()
+  const page = new Page(createWindow(sessionIn(process.argv), remembered.bounds && onScreen(remembered.bounds)))
+  const dialogs = new Dialogs(page.window)
+  const requests = new RequestQueue(core, page, dialogs)
+  const desk: Desk = {
+    core,
+    page,
+    dialogs,
+    requests,
+    jobs: new Jobs(page),
+    sessions: new LiveSessions(core, (request, signal) => requests.ask(request, signal)),
+    onRecorded: (listener) => void recordListeners.push(listener),
+    onQuit: (task) => void quitTasks.push(task),
+  }
+  desk.onRecorded((sessionIds) => page.notify({ type: 'recorded', sessionIds }))
+  for (const register of FEATURES) register(desk)
+  rememberWindow(desk, remembered)
+  registerQuitting(desk, quitTasks)
+  serveRequests()
+
+  app.on('second-instance', (_event, argv) => {
+    const sessionId = sessionIn(argv)
+    const navigate = (): void => (sessionId ? page.notify({ type: 'navigate', sessionId }) : undefined)
+    if (page.window.isDestroyed()) return
+    if (page.window.webContents.isLoading()) page.window.webContents.once('did-stop-loading', navigate)
+    else navigate()
+    bringForward(page.window)
+  })
+  app.on('activate', () => bringForward(page.window))
+}
