@@ -123,15 +123,12 @@ export function callJson(call: Call): object {
   }
 }
 
-export function decisionWords({
-  verdict,
-  by,
-  rule,
-  reason,
-  waitedMs,
-}: Pick<Call, 'verdict' | 'by' | 'rule' | 'reason' | 'waitedMs'>): string {
+export function decisionWords(
+  { verdict, by, rule, reason, waitedMs }: Pick<Call, 'verdict' | 'by' | 'rule' | 'reason' | 'waitedMs'>,
+  person = 'you',
+): string {
   const who = {
-    user: ' by you',
+    user: ` by ${person}`,
     rule: ` by rule ${rule}`,
     unattended: ', unattended',
     system: ' by the system',
@@ -144,10 +141,10 @@ export function decisionWords({
     : `${verdict}${who}${waited}${remembered}${reason ? ` (${describeReason(reason)})` : ''}`
 }
 
-export function callLine(call: Call): string {
+export function callLine(call: Call, person = 'a person'): string {
   const agent = call.agentId ? `[${oneLine(call.agentName, 30)}] ` : ''
   const what = inert(
     `${String(call.seq).padStart(6)}  ${call.outcome.padEnd(9)}  ${agent}${oneLine(call.toolName, 40)} ${oneLine(call.target, 120)}`,
   )
-  return `${what}  ${styled(call.verdict === 'denied' ? 'red' : 'dim', inert(`— ${oneLine(decisionWords(call), 400)}`))}`
+  return `${what}  ${styled(call.verdict === 'denied' ? 'red' : 'dim', inert(`— ${oneLine(decisionWords(call, person), 400)}`))}`
 }

@@ -30,10 +30,12 @@ const show = (id: string, { json }: { json?: boolean }): Promise<void> =>
 const calls = (id: string, { json }: { json?: boolean }): Promise<void> =>
   withDatabase(async (db) => {
     const sessionId = resolveSessionId(db, id)
+    // The person in a log, or in someone else's audit file, need not be the reader.
+    const person = readSession(db, sessionId).resumable ? 'you' : 'a person'
     for (let seq = 1; seq < LAST_SEQ;) {
       const { items, hasAfter } = readCalls(db, { sessionId, seq, before: 0, after: BATCH })
       const lines = items.map((call) =>
-        json ? jsonLine(callJson({ ...call, target: wholeTarget(db, sessionId, call) })) : callLine(call),
+        json ? jsonLine(callJson({ ...call, target: wholeTarget(db, sessionId, call) })) : callLine(call, person),
       )
       if (!(await printAll(lines)) || !hasAfter) return
       seq = (items.at(-1)?.seq ?? LAST_SEQ) + 1

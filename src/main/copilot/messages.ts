@@ -2,8 +2,6 @@ import { defineMessages } from '../../shared/i18n.ts'
 
 export const text = defineMessages({
   en: {
-    signedOut:
-      'You are not signed in to GitHub Copilot. Sign in with "copilot login" or "gh auth login", or use an endpoint of your own (Settings, or --base-url).',
     noSandbox: (cause: string) => `This machine cannot run the sandbox: ${cause} Fix that, or choose a mode that asks.`,
     logGone:
       "The runtime's own log of this session is gone or unusable, so the agent cannot take it up again. The record is whole. Continue in a new session, which is given a summary (on the command line, --continue-from).",
@@ -13,8 +11,6 @@ export const text = defineMessages({
     noStart: (cause: string) => `The Copilot runtime did not start: ${cause}`,
   },
   zh: {
-    signedOut:
-      '你尚未登录 GitHub Copilot。请用“copilot login”或“gh auth login”登录，或使用自己的端点（“设置”或 --base-url）。',
     noSandbox: (cause) => `本机无法运行沙箱：${cause} 请先解决此问题，或选择会询问的模式。`,
     logGone:
       '运行时自己的会话日志已丢失或无法使用，智能体无法接续此会话。记录是完整的。请在新会话中继续，新会话会得到一份摘要（命令行下用 --continue-from）。',

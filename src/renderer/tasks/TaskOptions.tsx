@@ -5,13 +5,13 @@ import { useApi } from '../data/api.ts'
 import { Check } from '../ui/Check.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
 import { messages } from './messages.ts'
-
-const EFFORTS = ['', 'low', 'medium', 'high', 'xhigh'] as const
+import { EFFORTS } from '../../shared/integrations.ts'
+import { messages as settingsMessages } from '../settings/messages.ts'
 
 export interface Options {
   worktree?: boolean
   sandbox?: boolean
-  effort?: (typeof EFFORTS)[number]
+  effort?: (typeof EFFORTS)[number] | 'default'
   /** As typed. */
   tokens?: string
   minutes?: string
@@ -28,7 +28,7 @@ export function startOptions({
   return {
     worktree,
     sandbox,
-    effort: effort || undefined,
+    effort: effort === 'default' ? undefined : effort,
     budget: budget.tokens || budget.minutes ? budget : undefined,
   }
 }
@@ -75,8 +75,11 @@ export function TaskOptions({
         <div className="mt-2 grid grid-cols-3 gap-3">
           <Select
             label={messages.effort}
-            value={options.effort ?? ''}
-            options={EFFORTS.map((value) => ({ value, label: messages.efforts[value] }))}
+            value={options.effort ?? 'default'}
+            options={(['default', ...EFFORTS] as const).map((value) => ({
+              value,
+              label: settingsMessages.efforts[value],
+            }))}
             onChange={(effort) => onChange({ effort })}
           />
           {limit('tokens')}

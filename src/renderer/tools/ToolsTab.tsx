@@ -14,7 +14,7 @@ import { formatDateTime, formatTime } from '../ui/format.ts'
 import { Empty } from '../ui/states.tsx'
 import { CallLine } from './CallLine.tsx'
 import { messages } from './messages.ts'
-import { isUnsettledCall } from './wording.ts'
+import { isUnsettledCall, decisionName } from './wording.ts'
 
 export function ToolsTab({ session }: { session: SessionEntry }): ReactNode {
   const sessionId = session.id
@@ -60,7 +60,7 @@ export function ToolsTab({ session }: { session: SessionEntry }): ReactNode {
           label={messages.decision}
           all={messages.allDecisions}
           value={chosen.decision}
-          options={DECISION_CLASSES.map((each) => option(each, session.decisions[each], messages.decisions[each]))}
+          options={DECISION_CLASSES.map((each) => option(each, session.decisions[each], decisionName(each)))}
           onChange={(decision) => choose({ ...chosen, decision })}
         />
       </div>

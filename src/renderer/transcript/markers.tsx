@@ -70,3 +70,15 @@ export function RuleChanged({ event }: RowProps<'rule.added' | 'rule.revoked'>):
   const change = event.type === 'rule.added' ? messages.ruleAdded : messages.ruleRevoked
   return <Marker>{dotted(change, `${messages.effects[effect]} ${pattern}`, messages.scopes[scope])}</Marker>
 }
+
+export function Erased({ event }: RowProps<'record.erased'>): ReactNode {
+  return <Marker>{dotted(messages.erased(event.data.seqs.length), event.data.reason)}</Marker>
+}
+
+export function DamagedLine({ event }: RowProps<'import.damaged_line'>): ReactNode {
+  return <Marker>{messages.damagedLine(event.data.line)}</Marker>
+}
+
+export function SourceChanged({ event }: RowProps<'import.source_changed'>): ReactNode {
+  return <Marker>{messages.sourceChanged[event.data.change]}</Marker>
+}

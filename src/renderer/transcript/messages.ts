@@ -24,7 +24,12 @@ export const messages = defineMessages({
     effects: { allow: 'allow', ask: 'ask', deny: 'deny' },
     scopes: { session: 'this session', project: 'this project', everywhere: 'everywhere' },
     showAll: 'Show all',
-
+    erased: (count: number) => (count === 1 ? '1 event was erased' : `${count} events were erased`),
+    damagedLine: (line: number) => `Line ${line} of the log is damaged, so something may be missing here`,
+    sourceChanged: {
+      rewound: 'The log was rewound; this copy keeps what it had',
+      deleted: 'The log was deleted; this copy stays',
+    },
     notApplied: 'This change was not applied',
     empty: 'Nothing has been said yet',
     emptyHint: 'The Events tab shows everything on record.',
@@ -52,7 +57,9 @@ export const messages = defineMessages({
     effects: { allow: '允许', ask: '询问', deny: '拒绝' },
     scopes: { session: '此会话', project: '此项目', everywhere: '所有位置' },
     showAll: '显示全部',
-
+    erased: (count) => `${count} 个事件已被抹除`,
+    damagedLine: (line) => `日志第 ${line} 行已损坏，此处可能有缺失`,
+    sourceChanged: { rewound: '日志已被回退，此副本保留原有内容', deleted: '日志已被删除，此副本仍保留' },
     notApplied: '此更改未被应用',
     empty: '还没有对话内容',
     emptyHint: '“事件”标签页显示记录中的全部内容。',

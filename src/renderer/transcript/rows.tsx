@@ -1,7 +1,17 @@
 import { type ComponentType, memo, type ReactNode } from 'react'
 import type { EventType } from '../../shared/events/index.ts'
 import { CallRow } from './CallRow.tsx'
-import { Bypassed, Marker, ModeChanged, RuleChanged, RunEnded, RunFailed } from './markers.tsx'
+import {
+  Bypassed,
+  DamagedLine,
+  Erased,
+  Marker,
+  ModeChanged,
+  RuleChanged,
+  RunEnded,
+  RunFailed,
+  SourceChanged,
+} from './markers.tsx'
 import type { RowContext, RowProps } from './row-props.ts'
 import { Brief, Prompt, Reply } from './speech.tsx'
 import { Committed, Compacted, Forked, Reverted, Rewound, WorktreeRemoved } from '../history/markers.tsx'
@@ -28,6 +38,9 @@ const ROW_VIEWS: { [Type in EventType]?: ComponentType<RowProps<Type>> } = {
   'session.rewound': Rewound,
   'session.forked': Forked,
   'worktree.removed': WorktreeRemoved,
+  'record.erased': Erased,
+  'import.damaged_line': DamagedLine,
+  'import.source_changed': SourceChanged,
 }
 
 export const Row = memo(function Row(context: RowContext): ReactNode {

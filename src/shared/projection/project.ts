@@ -34,6 +34,9 @@ const ROW_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   'session.rewound',
   'session.forked',
   'worktree.removed',
+  'record.erased',
+  'import.damaged_line',
+  'import.source_changed',
 ])
 
 function isTranscriptRow(event: DocketEvent): boolean {
