@@ -7,6 +7,9 @@ export type RuleScope = (typeof RULE_SCOPES)[number]
 export const RULE_EFFECTS = ['allow', 'ask', 'deny'] as const
 export type RuleEffect = (typeof RULE_EFFECTS)[number]
 
+export const RULE_KINDS = ['shell', 'read', 'write', 'url', 'mcp', 'tool'] as const
+export type RuleKind = (typeof RULE_KINDS)[number]
+
 export interface Rule {
   effect: RuleEffect
   /** Such as `shell(npm test *)`. */
@@ -14,8 +17,18 @@ export interface Rule {
   scope: RuleScope
 }
 
+export interface PlacedRule extends Rule {
+  /** The session's id, the project's folder, or empty for everywhere. */
+  place: string
+}
+
 /** Why a call was asked about or refused: a code for the interface to word, and what it is about. */
 export interface Reason {
   code: string
   subject?: string
 }
+
+/** `arguments` is set when the call must run with these in place of its own. */
+export type Judgement =
+  | { verdict: 'allow' | 'deny'; rule: string; scope: RuleScope | 'built-in'; arguments?: unknown }
+  | { verdict: 'ask'; reason: Reason; suggestions: string[]; arguments?: unknown }

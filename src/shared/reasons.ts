@@ -1,5 +1,5 @@
 import { defineMessages } from './i18n.ts'
-import type { Reason } from './permissions.ts'
+import type { Judgement, Reason } from './permissions.ts'
 
 // A reason's subject follows its words after a colon.
 const reasons = defineMessages({
@@ -86,6 +86,21 @@ const rules = defineMessages({
   },
 })
 
+const verdicts = defineMessages({
+  en: {
+    session: (rule: string) => `By a rule for this session: ${rule}`,
+    project: (rule: string) => `By a rule for this project: ${rule}`,
+    everywhere: (rule: string) => `By a rule for everywhere: ${rule}`,
+    'built-in': (rule: string) => `By a built-in rule: ${rule}`,
+  },
+  zh: {
+    session: (rule) => `依据此会话的规则：${rule}`,
+    project: (rule) => `依据此项目的规则：${rule}`,
+    everywhere: (rule) => `依据全局规则：${rule}`,
+    'built-in': (rule) => `依据内置规则：${rule}`,
+  },
+})
+
 const joins = defineMessages({ en: { colon: ': ' }, zh: { colon: '：' } })
 
 const wordsFor = (texts: Record<string, string>, code: string): string | undefined =>
@@ -99,3 +114,9 @@ export function describeReason({ code, subject }: Reason): string {
 /** A built-in rule's name in words. A person's own patterns stay as written, and a mode can follow them. */
 export const describeRule = (rule: string): string =>
   rule.replace(/(?<=^|\), )[a-z-]+$/, (name) => wordsFor(rules, name) ?? name)
+
+/** Why a call asks, or which rule decides it. */
+export const describeJudgement = (judgement: Judgement): string =>
+  judgement.verdict === 'ask'
+    ? describeReason(judgement.reason)
+    : verdicts[judgement.scope](describeRule(judgement.rule))

@@ -34,9 +34,12 @@ const names = defineMessages({
 /** A model chooses these names, so they get one short line with nothing hidden in it. */
 export const safeLabel = (label: string, limit = 60): string => revealHidden(oneLine(label, limit))
 
+export const askerName = ({ agentName, subagent }: PermissionRequest): string =>
+  subagent ? names.subagent(safeLabel(agentName, 40)) : names.main
+
 /** Such as "The agent wants to run a command". */
-export function requestHeadline({ agentName, subagent, kind, toolName }: PermissionRequest): string {
-  return `${subagent ? names.subagent(safeLabel(agentName, 40)) : names.main} ${wishes[kind](safeLabel(toolName, 40))}`
+export function requestHeadline(request: PermissionRequest): string {
+  return `${askerName(request)} ${wishes[request.kind](safeLabel(request.toolName, 40))}`
 }
 
 /** All that a person must see to allow the call. The record keeps its hash. */

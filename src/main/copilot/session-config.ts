@@ -18,8 +18,8 @@ export interface EngineSetup {
   integrations: Integrations
 }
 
-/** They run code of the model's making, whose effects the gate cannot see. */
-const UNSEEN_TOOLS = ['run_dynamic_workflow', 'dynamic_workflows_manage']
+/** The gate cannot see what these do: they run code of the model's making, read other sessions, or fetch by themselves. */
+const UNSEEN_TOOLS = ['run_dynamic_workflow', 'dynamic_workflows_manage', 'session_store_sql', 'fetch_copilot_cli_documentation']
 
 /** Both creating and resuming use this, since the runtime forgets the safety options when a session closes. */
 export function sessionConfig({ home, launch, credential, mcpServers, integrations }: EngineSetup): SessionConfigBase {

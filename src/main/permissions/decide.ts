@@ -63,7 +63,11 @@ async function judge(gate: Gate, call: GateCall): Promise<Rulings> {
 
 /** Judges a call. It rejects when a rule is malformed or the file system fails, and the call must then be denied. */
 export async function decide(call: GateCall, policy: Policy): Promise<Judgement> {
-  const gate = openGate(policy)
+  return decideWith(openGate(policy), call)
+}
+
+/** For many calls under one policy. */
+export async function decideWith(gate: Gate, call: GateCall): Promise<Judgement> {
   const { rulings, narrowed } = await judge(gate, call)
   const judgement = combine([...byName(gate.limiting, 'tool', call.toolName), ...rulings])
   return narrowed === undefined || judgement.verdict === 'deny' ? judgement : { ...judgement, arguments: narrowed }

@@ -17,6 +17,7 @@ export interface Gate {
   dataFolder: string
   scratchFolder?: string
   mode: Mode
+  byWordsAlone?: boolean
   allowing: GateRule[]
   /** The deny and ask rules. */
   limiting: GateRule[]
@@ -40,6 +41,7 @@ export function openGate(policy: Policy): Gate {
     dataFolder: realPath(resolve(policy.dataFolder)),
     scratchFolder: policy.scratchFolder && realPath(resolve(policy.scratchFolder)),
     mode: policy.mode === 'autonomous' && !policy.sandboxed ? 'ask' : policy.mode,
+    byWordsAlone: policy.byWordsAlone,
     allowing: rules.filter(({ effect }) => effect === 'allow'),
     limiting: rules.filter(({ effect }) => effect !== 'allow'),
   }

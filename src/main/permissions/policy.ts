@@ -1,4 +1,6 @@
-import type { Mode, Reason, Rule, RuleScope } from '../../shared/permissions.ts'
+import type { Mode, Rule } from '../../shared/permissions.ts'
+
+export type { Judgement } from '../../shared/permissions.ts'
 
 /** All that a decision depends on, besides the call and the file system. */
 export interface Policy {
@@ -9,6 +11,8 @@ export interface Policy {
   mode: Mode
   rules: Rule[]
   sandboxed: boolean
+  /** For past calls: no folder is looked through and Git is not asked. Never for a call that will run. */
+  byWordsAlone?: boolean
 }
 
 export interface GateCall {
@@ -16,8 +20,3 @@ export interface GateCall {
   arguments: unknown
   mcp?: { server: string; tool: string }
 }
-
-/** `arguments` is set when the call must run with these in place of its own. */
-export type Judgement =
-  | { verdict: 'allow' | 'deny'; rule: string; scope: RuleScope | 'built-in'; arguments?: unknown }
-  | { verdict: 'ask'; reason: Reason; suggestions: string[]; arguments?: unknown }

@@ -41,6 +41,7 @@ export async function findClosed(
   kind: 'read' | 'write',
   followsLinks = false,
 ): Promise<Closed[] | undefined> {
+  if (gate.byWordsAlone) return []
   const skipped = hasLimits(gate, kind) ? ['.git'] : ['.git', 'node_modules']
   const closed: Closed[] = []
   const ahead = ['']

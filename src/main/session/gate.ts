@@ -122,7 +122,7 @@ export class Gate {
   async #judge({ called: { data } }: OpenCall, args: unknown): Promise<Judgement> {
     const rules = await this.#host.rulebook.current()
     const judgement = await this.#host.judge({ toolName: data.toolName, arguments: args, mcp: data.mcp }, rules)
-    if (judgement.verdict !== 'ask') this.#host.rulebook.noteUse(judgement.rule)
+    this.#host.rulebook.noteUse(judgement)
     return judgement
   }
 

@@ -1,8 +1,10 @@
 import { newEvent } from '../../shared/events/index.ts'
-import type { Rule } from '../../shared/permissions.ts'
+import type { Judgement, Rule } from '../../shared/permissions.ts'
 import type { RulePlace } from '../store/rules.ts'
 import type { Store } from '../store/store.ts'
 import type { Recorder } from './recorder.ts'
+
+const SAVE_USES_MS = 1000
 
 const keyOf = ({ effect, scope, pattern }: Rule): string => `${effect} ${scope} ${pattern}`
 
@@ -18,7 +20,8 @@ export class Rulebook {
   readonly #place: RulePlace
   /** Given when the session was opened. Allow rules among them end with it; deny rules are kept for later resumes. */
   readonly #given: Rule[]
-  readonly #lastUses = new Map<string, number>()
+  readonly #lastUses = new Map<string, [Rule, time: number]>()
+  #saving?: NodeJS.Timeout
   #known: Rule[] = []
 
   constructor(store: Store, recorder: Recorder, place: RulePlace, given: Rule[]) {
@@ -50,17 +53,24 @@ export class Rulebook {
     await this.#store.write.changeRules(this.#place, { add: rules })
   }
 
-  /** `deciding` is one pattern, or several joined by commas. */
-  noteUse(deciding: string): void {
-    for (const { pattern } of this.#known)
-      if (`, ${deciding}, `.includes(`, ${pattern}, `)) this.#lastUses.set(pattern, Date.now())
+  noteUse(judgement: Judgement): void {
+    // One pattern, or several joined by commas.
+    const deciding = judgement.verdict === 'ask' ? judgement.reason.subject : judgement.rule
+    for (const rule of this.#known) {
+      if (rule.effect !== judgement.verdict || !`, ${deciding}, `.includes(`, ${rule.pattern}, `)) continue
+      this.#lastUses.set(keyOf(rule), [rule, Date.now()])
+      // A time that is not stored costs the rules page a little freshness, and the run nothing.
+      this.#saving ??= setTimeout(() => void this.saveUses().catch(() => undefined), SAVE_USES_MS).unref()
+    }
   }
 
   /** Kept off the path of each call, where it would cost a second commit. */
   async saveUses(): Promise<void> {
-    const uses = new Map(this.#lastUses)
+    const uses = [...this.#lastUses.values()]
     this.#lastUses.clear()
-    if (uses.size > 0) await this.#store.write.noteRulesUsed(this.#place, uses)
+    clearTimeout(this.#saving)
+    this.#saving = undefined
+    if (uses.length > 0) await this.#store.write.noteRulesUsed(this.#place, uses)
   }
 
   #allowances(): Rule[] {

@@ -1,4 +1,5 @@
-import type { Rule } from '../../shared/permissions.ts'
+import type { StoredRule } from '../../shared/api/rules.ts'
+import type { PlacedRule, Rule } from '../../shared/permissions.ts'
 import type { Connection } from './connection.ts'
 
 /** What decides which rules apply. */
@@ -15,30 +16,41 @@ const placeOf = ({ scope }: Rule, { sessionId, project }: RulePlace): string =>
 export const rulesInForce = (db: Connection, place: RulePlace): Rule[] =>
   db.all<Rule>(`SELECT effect, pattern, scope FROM rules WHERE ${APPLIES} ORDER BY id`, place)
 
-export function changeRules(db: Connection, place: RulePlace, change: { add?: Rule[]; remove?: Rule[] }): void {
-  const values = (rule: Rule): string[] => [rule.scope, placeOf(rule, place), rule.effect, rule.pattern]
+export const listRules = (db: Connection): StoredRule[] =>
+  db.all<StoredRule>(
+    `SELECT id, effect, pattern, scope, place, created_at AS createdAt, last_used_at AS lastUsedAt,
+       (SELECT summary ->> 'title' FROM summaries WHERE session = (SELECT key FROM sessions WHERE sessions.id = place)) AS title
+     FROM rules ORDER BY id`,
+  )
+
+const IS_RULE = '(scope, place, effect, pattern) = (?, ?, ?, ?)'
+
+const valuesOf = ({ scope, place, effect, pattern }: PlacedRule): string[] => [scope, place, effect, pattern]
+
+const placed = (rule: Rule, place: RulePlace): PlacedRule => ({ ...rule, place: placeOf(rule, place) })
+
+/** In one step, so that no call meets half an edit. Returns the ids of the added rules. */
+export const replaceRules = (db: Connection, { add, remove }: { add: PlacedRule[]; remove: PlacedRule[] }): number[] =>
   db.write(() => {
-    for (const rule of change.remove ?? []) {
-      db.run('DELETE FROM rules WHERE (scope, place, effect, pattern) = (?, ?, ?, ?)', ...values(rule))
-    }
-    for (const rule of change.add ?? []) {
+    for (const rule of remove) db.run(`DELETE FROM rules WHERE ${IS_RULE}`, ...valuesOf(rule))
+    return add.flatMap((rule) => {
       db.run(
         'INSERT OR IGNORE INTO rules (scope, place, effect, pattern, created_at) VALUES (?, ?, ?, ?, ?)',
-        ...values(rule),
+        ...valuesOf(rule),
         Date.now(),
       )
-    }
+      return db.column<number>(`SELECT id FROM rules WHERE ${IS_RULE}`, ...valuesOf(rule))
+    })
   })
+
+export function changeRules(db: Connection, place: RulePlace, change: { add?: Rule[]; remove?: Rule[] }): void {
+  const here = (rules: Rule[] = []): PlacedRule[] => rules.map((rule) => placed(rule, place))
+  replaceRules(db, { add: here(change.add), remove: here(change.remove) })
 }
 
-export function noteRulesUsed(db: Connection, place: RulePlace, lastUses: Map<string, number>): void {
+export function noteRulesUsed(db: Connection, place: RulePlace, uses: [Rule, time: number][]): void {
   db.write(() => {
-    for (const [pattern, time] of lastUses) {
-      db.run(`UPDATE rules SET last_used_at = @time WHERE ${APPLIES} AND pattern = @pattern`, {
-        ...place,
-        pattern,
-        time,
-      })
-    }
+    for (const [rule, time] of uses)
+      db.run(`UPDATE rules SET last_used_at = ? WHERE ${IS_RULE}`, time, ...valuesOf(placed(rule, place)))
   })
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { WaitingRequest } from '../../shared/api/requests.ts'
 import { describeReason } from '../../shared/reasons.ts'
+import { askerName } from '../../shared/request-text.ts'
 import { clip, revealHidden } from '../../shared/text.ts'
 import { attempt, useApi } from '../data/api.ts'
 import { reviewRequest, useNavigation } from '../navigation.ts'
@@ -9,6 +10,7 @@ import { dotted } from '../ui/format.ts'
 import { DenyDialog } from './DenyDialog.tsx'
 import { messages } from './messages.ts'
 import { ReviewDialog } from './ReviewDialog.tsx'
+import { useComposingReport } from './typing.ts'
 
 function Request({ request, others }: { request: WaitingRequest; others: number }): ReactNode {
   const [denying, setDenying] = useState(false)
@@ -21,7 +23,7 @@ function Request({ request, others }: { request: WaitingRequest; others: number 
       <div className="flex items-baseline justify-between gap-3">
         <h2 className="shrink-0 font-semibold text-warn">{messages.wants[request.kind]}</h2>
         <span className="truncate text-xs text-muted">
-          {dotted(request.agentName, others > 0 && messages.more(others))}
+          {dotted(request.subagent && askerName(request), others > 0 && messages.more(others))}
         </span>
       </div>
       <p className="terminal line-clamp-2">{revealHidden(clip(request.target || request.toolName, 600))}</p>
@@ -52,10 +54,11 @@ export function RequestBar({ sessionId }: { sessionId: string }): ReactNode {
   const reviewId = useNavigation((now) => now.reviewId)
   const reviewed = requests.find(({ id }) => id === reviewId)
   const [first] = requests
+  useComposingReport()
   return (
     <>
       {first && <Request key={first.id} request={first} others={requests.length - 1} />}
-      {reviewed && <ReviewDialog request={reviewed} onClose={() => reviewRequest(null)} />}
+      {reviewed && <ReviewDialog key={reviewed.id} request={reviewed} onClose={() => reviewRequest(null)} />}
     </>
   )
 }

@@ -1,7 +1,8 @@
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { Virtualizer } from 'virtua'
 import type { WaitingRequest } from '../../shared/api/requests.ts'
 import { describeReason } from '../../shared/reasons.ts'
+import { askerName } from '../../shared/request-text.ts'
 import { revealHidden } from '../../shared/text.ts'
 import { type DiffLine, readDiff } from '../content/diff.ts'
 import { DiffRow } from '../content/DiffView.tsx'
@@ -25,10 +26,20 @@ function linesOf({ target, detail }: WaitingRequest): DiffLine[] {
 export function ReviewDialog({ request, onClose }: { request: WaitingRequest; onClose: () => void }): ReactNode {
   const lines = useMemo(() => linesOf(request), [request])
   const requestId = request.id
+  // Blank lines can make a text look finished, so its end must have been in view.
+  const [seenEnd, setSeenEnd] = useState(false)
+  const end = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && setSeenEnd(true),
+    )
+    if (end.current) observer.observe(end.current)
+    return () => observer.disconnect()
+  }, [])
   return (
     <Dialog wide title={messages.wants[request.kind]} onClose={onClose}>
       <p className="line-clamp-3 shrink-0 wrap-anywhere text-muted">
-        {revealHidden(dotted(request.agentName, request.toolName, describeReason(request.reason)))}
+        {revealHidden(dotted(askerName(request), request.toolName, describeReason(request.reason)))}
       </p>
       <section
         aria-label={messages.whole}
@@ -38,14 +49,19 @@ export function ReviewDialog({ request, onClose }: { request: WaitingRequest; on
         <Virtualizer data={lines} itemSize={19}>
           {(line, index) => <DiffRow key={index} line={line} />}
         </Virtualizer>
+        <div ref={end} className="h-1" />
       </section>
       <DialogActions>
-        <p className="mr-auto self-center text-muted">{messages.reviewNote}</p>
+        <p className="mr-auto self-center text-muted">{seenEnd ? messages.reviewNote : messages.scrollOn}</p>
         <Button onClick={onClose}>{common.close}</Button>
         <Button variant="danger" onClick={() => void attempt('requests.deny', { requestId })}>
           {messages.deny}
         </Button>
-        <Button variant="primary" onClick={() => void attempt('requests.open', { requestId, reviewed: true })}>
+        <Button
+          variant="primary"
+          disabled={!seenEnd}
+          onClick={() => void attempt('requests.open', { requestId, reviewed: true })}
+        >
           {messages.answer}
         </Button>
       </DialogActions>

@@ -22,6 +22,7 @@ export const messages = defineMessages({
     denyTitle: 'Deny this call',
     reason: 'What should the agent do instead?',
     whole: 'The whole request',
+    scrollOn: 'There is more below. Scroll to the end to answer.',
     reviewNote: 'Read all of it here. You then answer in a system dialog.',
   },
   zh: {
@@ -45,6 +46,7 @@ export const messages = defineMessages({
     denyTitle: '拒绝此调用',
     reason: '智能体应该改做什么？',
     whole: '完整请求',
+    scrollOn: '下面还有内容，请滚动到末尾后再答复。',
     reviewNote: '请在此读完全部内容，然后在系统对话框中答复。',
   },
 })

@@ -7,22 +7,10 @@ import { requestBody, requestHeadline, safeLabel } from '../../../shared/request
 import { revealHidden } from '../../../shared/text.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import type { Answer } from '../../session/asking.ts'
+import { BODY_LINES, COLUMNS, fits } from './dialog-room.ts'
 import { text } from './messages.ts'
 
-// Room on a screen 600 pixels high, beside the dialog's other lines.
-const COLUMNS = 70
-const BODY_LINES = 14
 const RULE_LINES = 3
-
-/** Wide scripts and tabs take more room than their length says. */
-const widthOf = (line: string): number => line.replace(/[^\0-\u10ff]/g, '..').replaceAll('\t', '        ').length
-
-export function fits(body: string, lines: number): boolean {
-  if (body.length > lines * COLUMNS) return false
-  // A run with no space in it does not wrap: it pushes the dialog off the screen.
-  if (body.split(/\s/).some((word) => widthOf(word) > 100)) return false
-  return body.split('\n').reduce((sum, line) => sum + Math.max(1, Math.ceil(widthOf(line) / COLUMNS)), 0) <= lines
-}
 
 export const fitsDialog = (request: PermissionRequest): boolean => fits(requestBody(request), BODY_LINES)
 

@@ -29,6 +29,7 @@ export class RequestQueue {
   readonly #waiting = new Map<string, Waiting>()
   #inView: string | null = null
   #showing?: { waiting: Waiting; close: AbortController }
+  #asides = 0
   #recheck?: NodeJS.Timeout
 
   constructor(core: Core, page: Page, dialogs: Dialogs) {
@@ -83,6 +84,24 @@ export class RequestQueue {
     this.#showing?.close.abort()
   }
 
+  /** Shows a dialog of another kind in place of a request's, which comes back afterwards if it still waits. */
+  async setAside<Result>(show: () => Promise<Result>): Promise<Result> {
+    this.#asides++
+    this.#showing?.close.abort()
+    try {
+      return await show()
+    } finally {
+      this.#asides--
+      // By then a new rule has settled the requests that it covers.
+      this.#recheckSoon()
+    }
+  }
+
+  #recheckSoon(): void {
+    clearTimeout(this.#recheck)
+    this.#recheck = setTimeout(() => void this.#showNext(), RECHECK_MS)
+  }
+
   #find(requestId: string): Waiting {
     const waiting = this.#waiting.get(requestId)
     if (!waiting) throw new DocketError('request-ended', text.gone)
@@ -100,11 +119,11 @@ export class RequestQueue {
     const next = this.#waiting
       .values()
       .find(({ request, putOff }) => request.sessionId === this.#inView && request.fitsDialog && !putOff)
-    if (!next || this.#showing || window.isDestroyed() || !window.isVisible() || window.isMinimized()) return
+    if (!next || this.#showing || this.#asides > 0) return
+    if (window.isDestroyed() || !window.isVisible() || window.isMinimized()) return
     if (window.isFocused() || powerMonitor.getSystemIdleTime() >= AWAY_SECONDS)
       return this.#show(next).catch(console.error)
-    clearTimeout(this.#recheck)
-    this.#recheck = setTimeout(() => void this.#showNext(), RECHECK_MS)
+    this.#recheckSoon()
   }
 
   async #show(waiting: Waiting): Promise<void> {

@@ -1,3 +1,80 @@
+import { codeOf, DocketError } from '../../../shared/errors.ts'
+import type { PlacedRule } from '../../../shared/permissions.ts'
+import { safeLabel } from '../../../shared/request-text.ts'
+import { revealHidden } from '../../../shared/text.ts'
+import type { CheckedChange } from '../../rules/change.ts'
 import type { Desk } from '../desk.ts'
+import { handle } from '../ipc.ts'
+import { fits } from '../permissions/dialog-room.ts'
+import { text } from './messages.ts'
 
-export function registerRules(_desk: Desk): void {}
+const RULE_LINES = 14
+/** A session stores its rules' last uses within a second of a call. */
+const REFRESH_MS = 1500
+
+// Loaded on first use, so that the window opens without the gate.
+const load = (): Promise<typeof import('../../rules/index.ts')> => import('../../rules/index.ts')
+
+export function registerRules({ core: { store }, page, dialogs, jobs, sessions, requests, onRecorded }: Desk): void {
+  async function where({ scope, place }: PlacedRule): Promise<string> {
+    if (scope === 'everywhere') return text.everywhere
+    if (scope === 'project') return text.project(revealHidden(place.length > 60 ? `…${place.slice(-59)}` : place))
+    return text.session(
+      safeLabel(
+        await store.read.readSession(place).then(
+          ({ title }) => title,
+          () => place,
+        ),
+      ),
+    )
+  }
+
+  async function confirm({ add, remove }: CheckedChange): Promise<boolean> {
+    if (add.length + remove.length === 0) return true
+    const allowed = await Promise.all(add.map(async (rule) => `${text.allows(await where(rule))}\n${rule.pattern}`))
+    if (!fits(allowed.join('\n\n'), RULE_LINES)) throw new DocketError('usage', text.tooLong)
+    // A limit can be lifted however long it is.
+    const lifted = await Promise.all(
+      remove.map(async (rule) => {
+        const pattern = fits(rule.pattern, 3) ? revealHidden(rule.pattern) : safeLabel(rule.pattern)
+        return `${text.lifts[rule.effect === 'deny' ? 'deny' : 'ask'](await where(rule))}\n${pattern}`
+      }),
+    )
+    const detail = [...allowed, ...lifted, text.atOnce].join('\n\n')
+    if (!fits(detail, RULE_LINES + 7)) throw new DocketError('usage', text.tooLong)
+    return requests.setAside(() => dialogs.confirm(text.question, detail, text.confirm))
+  }
+
+  let refresh: NodeJS.Timeout | undefined
+  onRecorded(() => {
+    refresh ??= setTimeout(() => {
+      refresh = undefined
+      page.changed('rules')
+    }, REFRESH_MS).unref()
+  })
+  // The command line may have changed them meanwhile.
+  page.window.on('focus', () => page.changed('rules'))
+
+  handle('rules.list', () => store.read.listRules())
+  handle('rules.change', async (wanted) => {
+    const { checkedChange, wideningPart } = await load()
+    const change = await checkedChange(store, wanted)
+    if (!(await confirm(wideningPart(change)))) return false
+    await store.write.replaceRules(change)
+    page.changed('rules')
+    await Promise.all(sessions.all().map((session) => session.rulesChanged()))
+    return true
+  })
+  handle('rules.try', async (call) => (await load()).tryCall(store, call))
+  handle('ruleDrafts.forCall', async (call) => (await load()).draftForCall(store, call))
+  handle('trial.calls', ({ keys }) => store.read.readPastCalls(keys))
+  handle('trial.run', async (change) => {
+    const { tryOnPast } = await load()
+    return jobs
+      .run(text.trying, (signal, report) => tryOnPast(store, change, signal, report))
+      .catch((error: unknown) => {
+        if (codeOf(error) !== 'cancelled') throw error
+        return null
+      })
+  })
+}

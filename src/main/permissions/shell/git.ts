@@ -94,6 +94,7 @@ async function closedFileShown(
 
 /** Reasons to ask about a git command that by its words only reads. */
 export async function judgeRepository(gate: Gate, folder: string, reading: GitReading): Promise<Ruling[]> {
+  if (gate.byWordsAlone) return []
   const setting = entryAt(folder) && (await programSetting(folder))
   if (setting) return [ask(reading.patches ? 'git-unchecked' : 'git-setting', setting)]
   const closed =

@@ -1,1 +1,1 @@
-export {}
+export { readPastCalls } from './past-calls.ts'

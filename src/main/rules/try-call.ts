@@ -1,0 +1,72 @@
+// Judging a call that is never made.
+import type { InputOf, OutputOf } from '../../shared/api/index.ts'
+import type { Judgement, RuleKind } from '../../shared/permissions.ts'
+import type { Call } from '../../shared/views.ts'
+import { scratchFolder } from '../paths.ts'
+import { decide } from '../permissions/decide.ts'
+import { hostOf } from '../permissions/hosts.ts'
+import { below } from '../permissions/places.ts'
+import type { GateCall } from '../permissions/policy.ts'
+import { parseScript } from '../permissions/shell/grammar.ts'
+import { dialectOf } from '../permissions/shell/script.ts'
+import { suggestRule } from '../permissions/shell/suggest.ts'
+import { existingFolder } from '../session/options.ts'
+import type { Store } from '../store/store.ts'
+import { hasMask, pastPolicy } from './past-call.ts'
+
+function callOf(kind: RuleKind, target: string): GateCall {
+  const [server = '', ...tool] = target.split('/')
+  const calls: Record<RuleKind, GateCall> = {
+    shell: { toolName: process.platform === 'win32' ? 'powershell' : 'bash', arguments: { command: target } },
+    read: { toolName: 'view', arguments: { path: target } },
+    write: { toolName: 'edit', arguments: { path: target } },
+    url: { toolName: 'web_fetch', arguments: { url: target.includes('://') ? target : `https://${target}` } },
+    mcp: { toolName: target.replace('/', '-'), arguments: {}, mcp: { server, tool: tool.join('/') } },
+    tool: { toolName: target, arguments: {} },
+  }
+  return calls[kind]
+}
+
+export async function tryCall(store: Store, trial: InputOf<'rules.try'>): Promise<Judgement> {
+  const sessionId = trial.sessionId === undefined ? '' : await store.read.resolveSessionId(trial.sessionId)
+  const launch = await store.read.readLaunch(sessionId)
+  const folder = launch?.folder ?? (await existingFolder(trial.folder))
+  const { arguments: _, ...judgement } = await decide(callOf(trial.kind, trial.target), {
+    folder,
+    dataFolder: store.home,
+    scratchFolder: launch && scratchFolder(store.home, sessionId),
+    mode: trial.mode ?? launch?.mode ?? 'ask',
+    rules: await store.read.rulesInForce({ sessionId, project: launch?.project ?? folder }),
+    sandboxed: true,
+  })
+  return judgement
+}
+
+/** For a call that the gate offers no rule for, as one that it allows already: a person may want to deny it. */
+async function plainPatterns({ kind, target, paths, toolName }: Call): Promise<string[]> {
+  if (kind === 'shell')
+    return (await parseScript(target, dialectOf(toolName))).commands.flatMap((command) => suggestRule(command) ?? [])
+  if (kind === 'read' || kind === 'write') return paths.map((path) => `${kind}(${path})`)
+  if (kind === 'url') return [`url(${hostOf(target) ?? ''})`]
+  return [kind === 'mcp' ? `mcp(${target})` : `tool(${toolName})`]
+}
+
+export async function draftForCall(
+  store: Store,
+  { sessionId, callId }: InputOf<'ruleDrafts.forCall'>,
+): Promise<OutputOf<'ruleDrafts.forCall'>> {
+  const [{ folder }, launch, detail] = await Promise.all([
+    store.read.readSession(sessionId),
+    store.read.readLaunch(sessionId),
+    store.read.readCallDetail({ sessionId, callId }),
+  ])
+  const project = launch?.project ?? folder ?? ''
+  const called = detail.events.find(({ event }) => event.type === 'tool.called')?.event
+  if (called?.type !== 'tool.called') return { project, patterns: [] }
+  const judgement = await decide(called.data, pastPolicy(store.home, sessionId, folder ?? '/', []))
+  const offered = judgement.verdict === 'ask' ? judgement.suggestions : []
+  const inFolder = (path: string): string => (folder ? (below(folder, path) ?? path) : path) || '.'
+  const patterns =
+    offered.length > 0 ? offered : await plainPatterns({ ...detail.call, paths: detail.call.paths.map(inFolder) })
+  return { project, patterns: [...new Set(patterns)].filter((pattern) => !hasMask(pattern)) }
+}
