@@ -61,7 +61,7 @@ test('review a real run, export it with an event withheld, erase a secret, and d
   await deny()
   await allowOnce()
   const tab = page.getByRole('tabpanel')
-  await expect(tab).toContainText(/Record intact.*sealed.*every call has a decision/)
+  await expect(tab).toContainText(/Record intact.*every call has a decision.*Sealed/)
   await expect(tab.getByRole('region', { name: 'Files changed' })).toContainText(/notes\.txt.*\+2.*Allowed by you/)
 
   await page.getByRole('button', { name: 'Copy receipt' }).click()

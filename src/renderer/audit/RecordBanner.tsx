@@ -47,15 +47,11 @@ function Intact({ record, ...props }: Props & { record: Verification }): ReactNo
       }
     >
       <p>
-        <b className="mr-1.5 font-semibold">{words.intact}</b>{' '}
-        {dotted(
-          words.events(record.events),
-          signedAt && messages.sealed(formatDateTime(Date.parse(signedAt))),
-          decisionsOf(props),
-        )}
+        <b className="mr-1.5 font-semibold">{words.intact}</b> {dotted(words.events(record.events), decisionsOf(props))}
       </p>
       <p className="text-xs">
         {dotted(
+          signedAt && messages.sealed(formatDateTime(Date.parse(signedAt))),
           ...describeRecord(record),
           Boolean(overview?.unreadable) && messages.unreadable(overview?.unreadable ?? 0),
         )}

@@ -6,7 +6,7 @@ export const messages = defineMessages({
     checking: (events: number) => `Checking ${plural(events, 'event')}…`,
     broken: 'The record does not verify',
     brokenHint: 'What is shown below may not be what happened. It cannot be exported.',
-    sealed: (time: string) => `sealed ${time}`,
+    sealed: (time: string) => `Sealed ${time}`,
     allDecided: 'every call has a decision',
     undecided: (calls: number) => `${plural(calls, 'call')} with no decision`,
     unreadable: (events: number) => `${plural(events, 'event')} of an unknown shape, shown only under Events`,

@@ -1,6 +1,6 @@
 // The shapes that the projection and the views rely on. A signature says who wrote a file, not that it is well formed.
 import { z } from 'zod'
-import type { EventType } from '../../../shared/events/index.ts'
+import type { EventData } from '../../../shared/events/index.ts'
 import { MODES, RULE_EFFECTS, RULE_SCOPES } from '../../../shared/permissions.ts'
 
 const text = z.string()
@@ -11,12 +11,18 @@ const gitId = text.regex(/^[0-9a-f]{40,64}$/)
 const seqs = z.array(amount)
 const fields = z.record(text, z.unknown())
 
+type Values<Shape extends z.ZodRawShape> = { [Name in keyof Shape]: z.infer<Shape[Name]> }
+
 /** An object with these required fields, and these optional ones. */
-const shape = (required: z.ZodRawShape, optional: z.ZodRawShape = {}): z.ZodType =>
-  z
+function shape<Required extends z.ZodRawShape, Optional extends z.ZodRawShape = {}>(
+  required: Required,
+  optional?: Optional,
+): z.ZodType<Values<Required> & Partial<Values<Optional>>> {
+  return z
     .object({ ...optional, extra: fields })
     .partial()
-    .extend(required)
+    .extend(required) as never
+}
 
 // Codes are looked up in tables of texts, where a name such as "constructor" would find something else.
 const code = text.refine((name) => !(name in Object.prototype))
@@ -38,7 +44,16 @@ const context = shape(
     mode: z.enum(MODES),
     rules: z.array(rule),
     sandbox: shape({ enabled: z.boolean() }, { reason: code }),
-    integrations: shape({}, { mcpServers: texts }),
+    integrations: shape(
+      {},
+      {
+        reasoningEffort: code,
+        mcpServers: z.array(shape({ name: text, from: z.enum(['settings', 'repository']), target: text })),
+        mcpServersLeftOut: texts,
+        customAgents: z.array(shape({ name: text, promptSha256: text }, { tools: texts })),
+        repository: shape({ state: code }, { sha256: text, hooks: texts, skills: texts }),
+      },
+    ),
     instructionFiles: z.array(shape({ path: text, sha256: text })),
   },
 )
@@ -81,7 +96,7 @@ const fileChange = shape({
 })
 
 /** A type that is not listed is shown as raw data. */
-const SHAPES: Partial<Record<EventType, z.ZodType>> = {
+const SHAPES = {
   'session.started': context,
   'session.resumed': context,
   'session.renamed': shape({ title: text }),
@@ -148,6 +163,12 @@ const SHAPES: Partial<Record<EventType, z.ZodType>> = {
   'import.source_changed': shape({ file: text, change: z.enum(['rewound', 'deleted']) }),
 }
 
+type Listed = keyof typeof SHAPES
+type Refused = { [Type in Listed]: EventData<Type> extends z.infer<(typeof SHAPES)[Type]> ? never : Type }[Listed]
+
+/** This does not compile while a shape would refuse one of Docket's own events. The error names its type. */
+const shapeOf: Record<Refused, never> & Record<Listed, z.ZodType> = SHAPES
+
 const LAST_TIME = Date.UTC(9999, 0)
 
 const envelope = z.object({
@@ -161,5 +182,5 @@ const envelope = z.object({
 export function hasKnownShape(event: unknown): boolean {
   const { data: parsed } = envelope.safeParse(event)
   if (!parsed || !Object.hasOwn(SHAPES, parsed.type)) return false
-  return SHAPES[parsed.type as EventType]?.safeParse(parsed.data).success ?? false
+  return shapeOf[parsed.type as Listed].safeParse(parsed.data).success
 }

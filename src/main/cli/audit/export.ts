@@ -1,5 +1,5 @@
 import type { ExportOptions } from '../../../shared/audit/record.ts'
-import { words } from '../../../shared/audit/words.ts'
+import { plural } from '../../../shared/audit/words.ts'
 import { DocketError } from '../../../shared/errors.ts'
 import { type Language, setLanguage } from '../../../shared/i18n.ts'
 import { exportToFile, onAuditThread } from '../../audit/work.ts'
@@ -38,7 +38,7 @@ export async function exportCommand(
     if (json) printJson({ path: out, format: options.format, events, withheld, receipt, fingerprint })
     else
       warn(
-        `Wrote ${out}: ${words.events(events)}${withheld.length > 0 ? `, ${withheld.length} withheld` : ''}.\nReceipt: ${receipt}`,
+        `Wrote ${out}: ${plural(events, 'event')}${withheld.length > 0 ? `, ${withheld.length} withheld` : ''}.\nReceipt: ${receipt}`,
       )
   })
 }
