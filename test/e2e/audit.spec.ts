@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import axe from 'axe-core'
+import { findElectron } from '../../bin/electron.js'
 import { verifyFile } from '../../src/main/audit/verify/file.ts'
 import { bash, call, steps } from '../support/script.ts'
 import {
@@ -139,6 +142,10 @@ test('the ledger filters across sessions, exports, and leads to the call', async
   await page.getByLabel('Project').selectOption({ label: 'app-1' })
   await expect(page.getByText('2 calls in 1 session')).toBeVisible()
 
+  await page.evaluate(axe.source)
+  const { violations } = await page.evaluate(() => globalThis.axe.run('main'))
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
+
   await page.getByRole('button', { name: 'Export CSV' }).click()
   const file = join(folder(), 'ledger.csv')
   await saveTo(file)
@@ -146,6 +153,20 @@ test('the ledger filters across sessions, exports, and leads to the call', async
 
   await page.getByRole('button', { name: /module-2\/file-2\.ts.*Allowed by you/ }).click()
   await expect(page.locator('[aria-current=true][data-seq]')).toContainText('module-2/file-2.ts')
+})
+
+test('a record that was edited in the database says so, and leads to the event', async ({ home, open }) => {
+  seed(home, 60)
+  const edit = `new (require('better-sqlite3'))(process.argv[1]).exec("UPDATE events SET body = replace(body, 'Prompt 2', 'Prompt 9')")`
+  execFileSync(findElectron(), ['-e', edit, join(home, 'docket.db')], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  })
+  const { page } = await open()
+  await page.getByRole('button', { name: /Seeded session/ }).click()
+  await page.getByRole('tab', { name: 'Audit' }).click()
+  await expect(page.getByRole('alert')).toContainText('The record does not verify Event 29 does not match its hash')
+  await page.getByRole('button', { name: '#29' }).click()
+  await expect(page.locator('[aria-current=true][data-seq]')).toContainText('Prompt 9')
 })
 
 test('the page alone cannot turn tracing on', async ({ open }) => {
