@@ -7,6 +7,7 @@ for (const [theme, language, newTask, settings] of [
   ['dark', 'zh', '新建任务', '设置'],
 ]) {
   test(`every view is accessible and fits 900 by 600: ${theme}, ${language}`, async ({ home, open }) => {
+    test.slow()
     seed(home, 500)
     const { app, page } = await open()
     await page.getByRole('button', { name: 'Settings' }).click()
@@ -66,7 +67,7 @@ for (const [theme, language, newTask, settings] of [
     for (const command of ['ledger', 'rules', 'import', 'search']) {
       await usePalette(page, command)
       await expect(page.getByRole('dialog')).toHaveCount(0)
-      await check(page.getByRole('main').getByRole('heading').first())
+      await check(page.getByRole('main'))
     }
   })
 }

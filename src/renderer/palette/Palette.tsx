@@ -23,6 +23,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   }, [id, at, text])
 
   function choose(choice: Choice | undefined): void {
+    if (!dialog.current) return
     // Closing hands the focus back, and the choice may then move it on.
     flushSync(onClose)
     choice?.run()

@@ -10,7 +10,7 @@ const SCHEMA = `
     archived   INTEGER NOT NULL,
     project    TEXT NOT NULL,
     updated_at INTEGER NOT NULL,
-    words      TEXT NOT NULL
+    words      TEXT  -- Null until a search needs it.
   );
   CREATE INDEX catalogue_by_time ON catalogue (archived, updated_at, id);
   CREATE INDEX catalogue_by_project ON catalogue (archived, project, updated_at, id);
@@ -43,13 +43,20 @@ function catchUp(db: Connection): void {
   if (now.revision === before.revision && now.count === before.count) return
   db.run(
     `REPLACE INTO catalogue
-     SELECT session, summaries.id, archived, ${PROJECT}, updated_at, words_of(summary ->> 'title', ${PROJECT})
+     SELECT session, summaries.id, archived, ${PROJECT}, updated_at, NULL
      FROM summaries CROSS JOIN sessions ON key = session WHERE revision > ?`,
     before.revision,
   )
   if (db.column<number>('SELECT count(*) FROM catalogue')[0] !== now.count)
     db.run('DELETE FROM catalogue WHERE session NOT IN (SELECT session FROM summaries)')
   seen.set(db, now)
+}
+
+export function fillWords(db: Connection): void {
+  db.run(
+    `UPDATE catalogue SET words = words_of((SELECT summary ->> 'title' FROM summaries WHERE session = catalogue.session), project)
+     WHERE words IS NULL`,
+  )
 }
 
 export function withCatalogue<Result>(db: Connection, query: () => Result): Result {

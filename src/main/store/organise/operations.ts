@@ -4,7 +4,7 @@ import type { SessionEntry } from '../../../shared/views.ts'
 import type { Connection } from '../connection.ts'
 import { sessionKey } from '../keys.ts'
 import { listActiveSessions, listSessions, readSession } from '../sessions.ts'
-import { fold, PROJECT, withCatalogue } from './catalogue.ts'
+import { fillWords, fold, PROJECT, withCatalogue } from './catalogue.ts'
 
 const SHOWN_PER_PROJECT = 4
 const FOUND_LIMIT = 8
@@ -68,8 +68,10 @@ export function listProjects(db: Connection, { limit }: InputOf<'sessions.byProj
 /** "step 2" ranks "Step 2" above "Step 20", and that above "2 steps". The archive comes last. */
 export function findSessions(db: Connection, { text }: InputOf<'sessions.find'>): ListedSession[] {
   const words = fold(text).split(/\s+/).filter(Boolean)
-  return withCatalogue(db, () =>
-    listedById(
+  if (words.length === 0) return listShelf(db, { archived: false, limit: FOUND_LIMIT })
+  return withCatalogue(db, () => {
+    fillWords(db)
+    return listedById(
       db,
       db.column(
         `SELECT id FROM catalogue
@@ -77,15 +79,15 @@ export function findSessions(db: Connection, { text }: InputOf<'sessions.find'>)
          ORDER BY archived, instr(words, @whole || ' ') = 0, instr(words, @whole) = 0,
            instr(words, ' ' || @last || ' ') = 0, updated_at DESC LIMIT @limit`,
         {
-          first: words[0] ?? '',
-          last: words.at(-1) ?? '',
+          first: words[0],
+          last: words.at(-1),
           all: JSON.stringify(words),
           whole: words.join(' '),
           limit: FOUND_LIMIT,
         },
       ),
-    ),
-  )
+    )
+  })
 }
 
 export function setArchived(db: Connection, sessionId: string, archived: boolean): void {
