@@ -11,12 +11,11 @@ import {
   deny,
   expect,
   nativeDialog,
-  nativeWindows,
   pressButton,
+  saveAs,
   seed,
   startTask,
   test,
-  xdotool,
 } from '../support/window.ts'
 
 const SAMPLE = resolve('test/fixtures/audit/sample.docket.jsonl')
@@ -26,11 +25,8 @@ async function choose(page, item: string) {
   await page.getByRole('menuitem', { name: item }).click()
 }
 
-/** GTK's dialog takes no Return here, and no key at all while it completes the name. */
 async function saveTo(path: string) {
-  await nativeDialog('^Export')
-  await xdotool('key', 'ctrl+a', 'type', '--delay', '5', path)
-  await expect.poll(() => xdotool('key', 'alt+s').then(() => nativeWindows('^Export'))).toEqual([])
+  await saveAs('^Export', path)
   await expect.poll(() => existsSync(path)).toBe(true)
 }
 

@@ -21,6 +21,8 @@ import { commitAll, git } from '../support/repository.ts'
 import { scratch } from '../support/scratch.ts'
 import { bash, call, say } from '../support/script.ts'
 import { storedEvents, storedSession } from '../support/stored.ts'
+import { dataFolder } from '../../src/main/paths.ts'
+import { snapshotFolder } from '../../src/main/workspace/snapshots.ts'
 
 const allow = () => ({ allow: true })
 
@@ -248,4 +250,16 @@ test('docket run --worktree works apart, and says so where there is no repositor
   expect([existsSync(join(path, 'made')), existsSync(join(cwd, 'made'))]).toEqual([true, false])
   rmSync(join(cwd, '.git'), { recursive: true })
   expect(await docket(args)).toMatchObject({ status: 1, stderr: expect.stringContaining('needs a git repository') })
+})
+
+test("a project's snapshots go with its last session", async () => {
+  const first = await working({ a: '' })
+  const second = await working({}, { cwd: first.cwd })
+  const kept = []
+  for (const { run, session } of [first, second]) await run('echo x >> a').then(() => session.close())
+  for (const { session } of [first, second]) {
+    expect((await docket(['delete', session.id, '--yes'])).status).toBe(0)
+    kept.push(existsSync(snapshotFolder(dataFolder(), first.cwd)))
+  }
+  expect(kept).toEqual([true, false])
 })

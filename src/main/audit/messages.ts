@@ -21,7 +21,7 @@ export const text = defineMessages({
       'Their content leaves the store and the search index, and a signed note takes its place. The runtime’s own log of this session is deleted too, so the agent can continue only from a summary. Earlier exports, backups, and the snapshots of your project’s files are not changed.',
     confirmDelete: (title: string) => `Delete “${title}” for good?`,
     deleteDetail:
-      'Its events, its search entries and the runtime’s own log of it are removed. A note of the deletion stays, with the last receipt. Your project’s files, their snapshots and any worktree stay.',
+      'Its events, its search entries and the runtime’s own log of it are removed. A note of the deletion stays, with the last receipt. Your project’s files and any worktree stay. Their snapshots go with the project’s last session.',
   },
   zh: {
     inUse: '此会话正在某个 Docket 窗口或命令中使用。请在那里停止它，或等待其结束。',
@@ -40,6 +40,6 @@ export const text = defineMessages({
       '其内容将从存储和搜索索引中移除，并留下一条已签名的说明。运行时自己的会话日志也会被删除，智能体只能根据摘要继续。此前的导出、备份以及项目文件的快照不受影响。',
     confirmDelete: (title) => `永久删除“${title}”？`,
     deleteDetail:
-      '其事件、搜索条目和运行时自己的日志都将被移除，只留下一条带有最后回执的删除记录。项目中的文件、其快照和工作树都会保留。',
+      '其事件、搜索条目和运行时自己的日志都将被移除，只留下一条带有最后回执的删除记录。项目中的文件和工作树都会保留；文件快照随该项目的最后一个会话一并删除。',
   },
 })

@@ -7,6 +7,9 @@ import type { Connection } from '../store/connection.ts'
 import { forgetInSearchIndex } from '../store/search/forget.ts'
 import type { SigningKey } from './signature.ts'
 import { requireIntact, verifyStored } from './verify/stored.ts'
+import { readLaunch } from '../store/sessions.ts'
+import { hasSessionsIn } from '../store/workbench/operations.ts'
+import { snapshotFolder } from '../workspace/snapshots.ts'
 
 function removeRuntimeData(home: string, sessionId: string): void {
   // An imported id is any text. Only one that is a plain name can have such folders.
@@ -38,7 +41,11 @@ export function eraseEvents(
 
 export function deleteSession(db: Connection, sessionId: string): DeletionNote {
   db.sqlite.pragma('secure_delete = ON')
+  const project = readLaunch(db, sessionId)?.project
   const { session, note } = deleteWithNote(db, sessionId, userInfo().username)
+  // A project's sessions share their snapshots.
+  if (project && !hasSessionsIn(db, project))
+    rmSync(snapshotFolder(db.home, project), { recursive: true, force: true, maxRetries: 3 })
   clearTraces(db, sessionId, session)
   return note
 }

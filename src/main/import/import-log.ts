@@ -13,6 +13,8 @@ import { isCompressed, markOf } from './reading/bytes.ts'
 import type { Entry } from './reading/entries.ts'
 import { changeNote } from './source-changes.ts'
 import { SessionWriter } from './writer.ts'
+import type { SigningKey } from '../audit/signature.ts'
+import { appendSeal } from '../store/audit/seals.ts'
 
 /** A watch takes a torn last line for a write in progress, until the file has been still for this long. */
 const PATIENCE_MS = 60_000
@@ -21,6 +23,8 @@ export interface LogImport {
   db: Connection
   format: Format
   watching: boolean
+  /** Seals what was added. */
+  key?: SigningKey
   signal: Cancellation
   /** Hears of each batch, with the bytes read for it. */
   onStored(sessionId: string, bytes: number): void
@@ -124,7 +128,10 @@ export async function importLog(log: PlannedLog, job: LogImport): Promise<Import
     await cursors.close()
   }
   for (const file of due) if (versionOf(file.path)) file.mark = markOf(file.path, file.position.offset)
-  await writer.flush(() => saveLog(db, sessionId, log, translator.save()))
+  await writer.flush(() => {
+    if (job.key) appendSeal(db, sessionId, job.key, {})
+    saveLog(db, sessionId, log, translator.save())
+  })
   if (writer.added > 0) job.onStored(sessionId, bytes)
   return { ...reportOf(log, sessionId, writer.added), sourceChanged: notes.length > 0 ? 'rewound' : undefined }
 }

@@ -3,6 +3,8 @@ import type { Source } from '../../shared/events/index.ts'
 import type { History, ImportMode, ImportTotals, ImportUpdate } from '../../shared/import.ts'
 import { Thread } from '../threads/thread.ts'
 import type { ImportFunctions } from './worker.ts'
+import { loadSigningKey } from '../audit/key.ts'
+import type { Store } from '../store/store.ts'
 
 const WATCH_PAUSE_MS = 1000
 /** With very many files, a watch looks less often, so that it never takes more than about this share of a core. */
@@ -13,10 +15,12 @@ type Listener = (update: ImportUpdate) => void
 /** Imports logs on a thread of its own. Sources are only ever read. */
 export class Importer {
   readonly #thread: Thread<ImportFunctions>
+  readonly #store: Store
   #running = 0
 
-  constructor(home: string) {
-    this.#thread = new Thread('import', home)
+  constructor(store: Store) {
+    this.#store = store
+    this.#thread = new Thread('import', store.home)
   }
 
   findHistories(): Promise<History[]> {
@@ -31,7 +35,9 @@ export class Importer {
   async import(paths: string[], mode: ImportMode, listener: Listener, signal: AbortSignal): Promise<ImportTotals> {
     this.#running++
     try {
-      return await this.#thread.call.importPaths(paths, mode, listener, signal)
+      // A watch would seal every second. With the key out of reach, the Audit tab says that the record is unsealed.
+      const key = mode === 'watch' ? undefined : await loadSigningKey(this.#store).catch(() => undefined)
+      return await this.#thread.call.importPaths(paths, mode, listener, signal, key)
     } finally {
       this.#running--
     }

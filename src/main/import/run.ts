@@ -18,6 +18,7 @@ import { text } from './messages.ts'
 import { type PlannedLog, planImport } from './plan.ts'
 import { Scan } from './scan.ts'
 import { noteMissing } from './source-changes.ts'
+import type { SigningKey } from '../audit/signature.ts'
 
 /** Files that hold nothing to import, so that neither a watch nor the count of what is waiting looks at them again. */
 export const passedOver = new Map<string, FileVersion>()
@@ -66,6 +67,7 @@ export async function importPaths(
   mode: ImportMode,
   onUpdate: (update: ImportUpdate) => void,
   signal: Cancellation,
+  key?: SigningKey,
 ): Promise<ImportTotals> {
   const totals = noTotals()
   const scan = new Scan(paths, mode !== 'named', (problem) => {
@@ -95,7 +97,7 @@ export async function importPaths(
     if (signal.aborted || !format) break
     try {
       if (log.sessionId && dueFiles(log, scan).length === 0) report(reportOf(log, log.sessionId, 0))
-      else report(await importLog(log, { db, format, watching: mode === 'watch', signal, onStored, onProblem }))
+      else report(await importLog(log, { db, format, watching: mode === 'watch', key, signal, onStored, onProblem }))
     } catch (error) {
       if (codeOf(error)?.startsWith('SQLITE_')) throw new DocketError('not-stored', text.notStored(messageOf(error)))
       // The user deleted the session meanwhile.

@@ -7,6 +7,7 @@ import type { Cancellation } from '../threads/protocol.ts'
 import { serve } from '../threads/serve.ts'
 import { findHistories, historyFolders } from './histories.ts'
 import { importPaths } from './run.ts'
+import type { SigningKey } from '../audit/signature.ts'
 
 let connection: Connection | undefined
 
@@ -18,7 +19,8 @@ const functions = {
     mode: ImportMode,
     onUpdate: (update: ImportUpdate) => void,
     signal: Cancellation,
-  ): Promise<ImportTotals> => importPaths(db(), paths, mode, onUpdate, signal),
+    key: SigningKey | undefined,
+  ): Promise<ImportTotals> => importPaths(db(), paths, mode, onUpdate, signal, key),
   findHistories: (): Promise<History[]> => findHistories(db()),
   historyFolders,
 }

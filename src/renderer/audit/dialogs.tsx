@@ -9,7 +9,7 @@ import { TextField } from '../ui/fields.tsx'
 import { common } from '../ui/messages.ts'
 import { Banner, ErrorBanner } from '../ui/states.tsx'
 import { showErased } from './actions.ts'
-import { Checkbox } from './Checkbox.tsx'
+import { Check } from '../ui/Check.tsx'
 import { messages } from './messages.ts'
 import { setWithholding, withholdingOf } from './withheld.ts'
 
@@ -76,12 +76,12 @@ export function WithholdDialog({ session, onClose }: SessionDialogProps): ReactN
         value={typed}
         onChange={setTyped}
       />
-      <Checkbox
+      <Check
         label={messages.withholdOutput}
         checked={choice.withholdOutput}
         onChange={(withholdOutput) => choose({ ...choice, withholdOutput })}
       />
-      <Checkbox
+      <Check
         label={messages.withholdContent}
         checked={!choice.includeContent}
         onChange={(left) => choose({ ...choice, includeContent: !left })}

@@ -10,7 +10,7 @@ import { baseName, dotted, formatDateTime } from '../ui/format.ts'
 import { common } from '../ui/messages.ts'
 import { ErrorBanner, Pending } from '../ui/states.tsx'
 import { openAuditFile } from './actions.ts'
-import { Checkbox } from './Checkbox.tsx'
+import { Check } from '../ui/Check.tsx'
 import { messages } from './messages.ts'
 import { BOX } from './parts.tsx'
 
@@ -69,7 +69,7 @@ function TracingForm({ status }: { status: TracingStatus }): ReactNode {
           onChange={setAuthorization}
         />
       </div>
-      <Checkbox label={messages.includeContent} checked={includeContent} onChange={setIncludeContent} />
+      <Check label={messages.includeContent} checked={includeContent} onChange={setIncludeContent} />
       <div className="flex items-center gap-2">
         <output className="flex-1 text-muted">
           {isOn ? messages.tracingOn(status.waiting) : messages.tracingOff}{' '}

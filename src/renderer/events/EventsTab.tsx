@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { isFromAuditFile } from '../../shared/audit/record.ts'
 import type { EventLine, SessionEntry } from '../../shared/views.ts'
 import { eraseEvents } from '../audit/actions.ts'
-import { Checkbox } from '../audit/Checkbox.tsx'
+import { Check } from '../ui/Check.tsx'
 import { messages as auditMessages } from '../audit/messages.ts'
 import { toggleWithheld, useWithholding } from '../audit/withheld.ts'
 import { LongText } from '../content/progressive.tsx'
@@ -22,7 +22,7 @@ function EventActions({ sessionId, seq }: { sessionId: string; seq: number }): R
   const isWithheld = useWithholding(sessionId).withhold.includes(seq)
   return (
     <div className="mx-3 mb-2 flex items-center justify-between gap-2">
-      <Checkbox label={messages.withhold} checked={isWithheld} onChange={() => toggleWithheld(sessionId, seq)} />
+      <Check label={messages.withhold} checked={isWithheld} onChange={() => toggleWithheld(sessionId, seq)} />
       <Button variant="danger" size="small" onClick={() => void eraseEvents(sessionId, [seq])}>
         {auditMessages.erase}
       </Button>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { type LedgerChoices, MARKS } from '../../shared/audit/review.ts'
 import { words } from '../../shared/audit/words.ts'
 import { DECISION_CLASSES } from '../../shared/views.ts'
-import { Checkbox } from '../audit/Checkbox.tsx'
+import { Check } from '../ui/Check.tsx'
 import { messages as toolMessages } from '../tools/messages.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select, TextField } from '../ui/fields.tsx'
@@ -66,11 +66,7 @@ export function Filters({ choices, isFiltered }: { choices?: LedgerChoices; isFi
           value={choice.file ?? ''}
           onChange={(file) => choose({ file })}
         />
-        <Checkbox
-          label={messages.changed}
-          checked={choice.changed ?? false}
-          onChange={(changed) => choose({ changed })}
-        />
+        <Check label={messages.changed} checked={choice.changed ?? false} onChange={(changed) => choose({ changed })} />
         {choice.period === 'custom' &&
           (['from', 'to'] as const).map((end) => (
             <TextField

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { Endpoint } from '../../shared/settings.ts'
-import { Checkbox } from '../audit/Checkbox.tsx'
+import { Check } from '../ui/Check.tsx'
 import { useAction, useApi } from '../data/api.ts'
 import { Select, TextField } from '../ui/fields.tsx'
 import { messages } from './messages.ts'
@@ -92,13 +92,13 @@ export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogPro
       </div>
       {apiKey && <NoKeychain />}
       {endpoint.kind !== 'anthropic' && (
-        <Checkbox
+        <Check
           label={messages.responses}
           checked={endpoint.responses ?? false}
           onChange={(responses) => change({ responses })}
         />
       )}
-      <Checkbox
+      <Check
         label={messages.reasoning}
         checked={endpoint.reasoning ?? false}
         onChange={(reasoning) => change({ reasoning })}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { SettingsView } from '../../shared/api/settings.ts'
 import { targetOf } from '../../shared/integrations.ts'
 import type { McpServer } from '../../shared/settings.ts'
-import { Checkbox } from '../audit/Checkbox.tsx'
+import { Check } from '../ui/Check.tsx'
 import { attempt, useAction, useApi } from '../data/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Banner, ErrorBanner } from '../ui/states.tsx'
@@ -17,7 +17,7 @@ function ServerCard({ server }: { server: McpServer }): ReactNode {
   const test = useAction('mcp.test')
   const actions = (
     <>
-      <Checkbox
+      <Check
         label={text.on}
         checked={server.enabled}
         onChange={(enabled) => void attempt('mcp.setEnabled', { id, enabled })}

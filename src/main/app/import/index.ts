@@ -11,7 +11,7 @@ import { HistoryWatch } from './watch.ts'
 
 export function registerImport(desk: Desk): void {
   const { core, page } = desk
-  const importer = new Importer(core.store.home)
+  const importer = new Importer(core.store)
   const runs = new ImportRuns(desk, importer)
   const watch = new HistoryWatch(importer, () => page.changed('histories'))
   const importHistories = async (sources?: Source[]): Promise<void> =>

@@ -4,6 +4,7 @@ import { Importer } from '../../import/importer.ts'
 import { dataFolder } from '../../paths.ts'
 import { Indexer } from '../../search/indexer.ts'
 import { inert, print, printJson, warn } from '../output.ts'
+import { Store } from '../../store/store.ts'
 
 export interface ImportOptions {
   all?: boolean
@@ -48,7 +49,11 @@ function showProgress(line: string): void {
 export async function importLogs(given: string[], { all, watch, json }: ImportOptions): Promise<void> {
   if (given.includes('') || (given.length === 0 && !all))
     throw new DocketError('usage', "Name a file or folder to import, or add --all for each agent's own history.")
-  const [importer, indexer, stop] = [new Importer(dataFolder()), new Indexer(dataFolder()), new AbortController()]
+  const [importer, indexer, stop] = [
+    new Importer(new Store(dataFolder())),
+    new Indexer(dataFolder()),
+    new AbortController(),
+  ]
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort())
   let failed = false
 

@@ -26,3 +26,6 @@ export function readCallsOfTools(db: Connection, sessionId: string, toolNames: s
   const select = 'SELECT call FROM calls WHERE session = ? AND tool_name = ? ORDER BY key DESC LIMIT ?'
   return toolNames.flatMap((name) => db.documents<Call>(select, session, name, limit)).sort((a, b) => a.seq - b.seq)
 }
+
+export const hasSessionsIn = (db: Connection, project: string): boolean =>
+  db.get("SELECT 1 FROM sessions WHERE launch ->> 'project' = ?", project) !== undefined
