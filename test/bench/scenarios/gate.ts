@@ -1,0 +1,60 @@
+import assert from 'node:assert'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { startScriptedModel } from '../../../src/main/demo/scripted-model.ts'
+import { bash, call } from '../../support/script.ts'
+import type { Bench } from '../harness/bench.ts'
+import { baseline, docket } from '../harness/processes.ts'
+import { counted } from '../harness/report.ts'
+
+export const about = 'docket run with calls allowed by rule, against the bare SDK with an empty hook and handler'
+
+export async function run(bench: Bench) {
+  const [count, folder] = [bench.size(1000), bench.folder()]
+  for (let file = 0; file < count; file++) writeFileSync(join(folder, `${file}.txt`), `${bench.seed} ${file}\n`)
+  const read = (index: number) => call('view', { path: join(folder, `${index}.txt`) })
+  const command = (index: number) => bash(`wc -l ${index}.txt`)
+  const cases = [
+    ['reads, one to a reply', read, 1],
+    ['reads, ten to a reply', read, 10],
+    ['commands, ten to a reply', command, 10],
+  ] as const
+
+  for (const [name, make, perReply] of cases) {
+    // It counts for itself, as the runtime shortens a long conversation.
+    let made = 0
+    const model = await startScriptedModel(({ tools }) =>
+      made < count && tools.length > 0
+        ? { calls: Array.from({ length: perReply }, () => make(made++)) }
+        : { text: 'Done.' },
+    )
+    const { ours, bare } = await bench.compare(3, {
+      async ours() {
+        made = 0
+        const home = bench.folder()
+        const { ms } = await docket(home, [
+          'run',
+          'Go',
+          '--cwd',
+          folder,
+          '--base-url',
+          model.baseUrl,
+          '--model',
+          'scripted',
+        ])
+        const { id } = JSON.parse((await docket(home, ['list', '--json'])).output)
+        const calls = (await docket(home, ['calls', id, '--json'])).output
+        assert.equal(calls.match(/"succeeded".*"by":"rule"/g)?.length, count)
+        return ms
+      },
+      async bare() {
+        made = 0
+        const { ms, succeeded } = await baseline('calls', [bench.folder(), folder, model.baseUrl])
+        assert.equal(succeeded, count)
+        return ms
+      },
+    })
+    await model.close()
+    bench.report.ratio(`${counted(count)} ${name}`, ours, bare, 1.2)
+  }
+}

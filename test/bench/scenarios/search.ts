@@ -1,0 +1,51 @@
+import assert from 'node:assert'
+import { setTimeout as pause } from 'node:timers/promises'
+import type { Bench } from '../harness/bench.ts'
+import { baseline, timeDocket } from '../harness/processes.ts'
+import { shows, Window } from '../harness/window.ts'
+
+export const about = '500 sessions of 400 events, the top 50 with snippets, against reading and matching the files'
+
+export async function run(bench: Bench) {
+  const count = bench.size(500)
+  const { folder, sessions } = bench.logs(count, 400)
+  const { home } = await bench.stored(count, 400)
+  // Another word in each round, so that no answer is remembered.
+  const kinds = {
+    rare: sessions.map(({ rareWord }) => rareWord),
+    common: ['error', 'test', 'file', 'value', 'function'],
+    Chinese: ['测试', '数据库', '错误', '文件', '函数'],
+  }
+  await using window = await Window.open(home)
+  await window.timed(() => window.press('F', { code: 'KeyF', modifiers: 10 }), shows('search input'))
+  await pause(2000)
+  for (const [kind, words] of Object.entries(kinds)) {
+    const wordOf = (round: number) => words[(bench.seed + round) % words.length]
+    const hits = kind === 'rare' ? 1 : 50
+    const { files, answered, painted, command } = await bench.compare(5, {
+      async files(round) {
+        const found = await baseline('scan', [folder, wordOf(round)])
+        assert.equal(found.hits, hits)
+        return found.ms
+      },
+      async answered(round) {
+        const found = await window.evaluate(`(async () => {
+          const startedAt = performance.now()
+          const { hits } = await docket.invoke('search.query', { text: '${wordOf(round)}', limit: 50 })
+          return { ms: performance.now() - startedAt, hits: hits.length }
+        })()`)
+        assert.equal(found.hits, hits)
+        return found.ms
+      },
+      async painted(round) {
+        const text = wordOf(round + 2)
+        await window.evaluate(`document.querySelector('search input').select()`)
+        return window.timed(() => window.devTools.send('Input.insertText', { text }), shows('[data-hit] mark', text))
+      },
+      command: (round) => timeDocket(home, ['search', wordOf(round)]),
+    })
+    bench.report.faster(`A ${kind} word, from the page's request to its answer`, answered, files, 30)
+    bench.report.faster('  from typing to painted hits', painted, files)
+    bench.report.faster('  docket search, the whole process', command, files)
+  }
+}
