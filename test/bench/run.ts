@@ -22,7 +22,7 @@ const { values, positionals } = parseArgs({
   options: { seed: { type: 'string' }, rounds: { type: 'string' } },
 })
 const { quick, seed = randomInt(1, 1e9), rounds = quick && 1, ...unknown } = values
-const isCount = (value: unknown) => value === undefined || /^[1-9]\d*$/.test(String(value))
+const isCount = (value?: string | number | boolean) => value === undefined || /^[1-9]\d*$/.test(String(value))
 if (
   Object.keys(unknown).length > 0 ||
   positionals.some((name) => !NAMES.includes(name)) ||

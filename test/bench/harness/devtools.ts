@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream'
 
-const PATIENCE_MS = Number(process.env.PAT ?? 180_000)
+const PATIENCE_MS = 60_000
 
 /** Chromium's debugging protocol over a pipe. Unlike a test driver, it turns on nothing that slows the page. */
 export class DevTools {

@@ -48,13 +48,10 @@ globalThis.probe = {
     })
   },
 
-  /** The time between frames, for so long. `each` runs in every frame. */
-  async frames(ms, each) {
+  /** The time between frames, for so long. */
+  async frames(ms) {
     const times = [await new Promise(requestAnimationFrame)]
-    while (times.at(-1) - times[0] < ms) {
-      each?.()
-      times.push(await new Promise(requestAnimationFrame))
-    }
+    while (times.at(-1) - times[0] < ms) times.push(await new Promise(requestAnimationFrame))
     return times.slice(1).map((time, index) => time - times[index])
   },
 }

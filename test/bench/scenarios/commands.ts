@@ -23,6 +23,7 @@ export async function run(bench: Bench) {
     ['verify', file],
     ['ledger'],
     ['key'],
+    ['rules', 'try', 'npm test'],
     ['run', 'Go', '--cwd', bench.folder(), '--base-url', model.baseUrl, '--model', 'scripted'],
   ]
   // Before Node 22.14, the command starts a second time on Electron's Node.

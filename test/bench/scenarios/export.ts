@@ -6,7 +6,6 @@ import { counted } from '../harness/report.ts'
 export const about = 'docket export and docket verify, against reading, parsing and hashing the audit file'
 
 export async function run(bench: Bench) {
-  // A log's turn markers and echoes are not stored, so this many records make a little over 100,000 events.
   const { home, id } = await bench.stored(1, bench.size(100_000))
   const { events } = JSON.parse((await docket(home, ['show', id, '--json'])).output)
   const folder = bench.folder()

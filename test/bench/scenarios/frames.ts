@@ -1,7 +1,7 @@
 import assert from 'node:assert'
 import { setTimeout as pause } from 'node:timers/promises'
 import { TextMaker } from '../corpus-text.ts'
-import { type Bench, remove } from '../harness/bench.ts'
+import { type Bench } from '../harness/bench.ts'
 import { median, percentile } from '../harness/report.ts'
 import { deltasOf, textOf } from '../harness/stream.ts'
 import { startStreamingModel } from '../harness/streaming.ts'
@@ -15,9 +15,9 @@ const DELTAS_PER_SECOND = 200
 const DELTA_LENGTH = 4
 /** One delta in so many is followed from the model to the screen. */
 const FOLLOWED = 25
-const SCROLL_PX = 50
+const SCROLL_PX_PER_SECOND = 3000
 
-const frames = (window: Window, each = ''): Promise<number[]> => window.evaluate(`probe.frames(${WATCH_MS}, ${each})`)
+const frames = (window: Window): Promise<number[]> => window.evaluate(`probe.frames(${WATCH_MS})`)
 
 const idleFrame = async (window: Window) => median(await window.evaluate('probe.frames(1000)'))
 
@@ -58,19 +58,15 @@ async function scrolling(home: string) {
   const idle = await idleFrame(window)
   const topSeq = () => window.evaluate(`Number(probe.shown('[data-seq]')[0].dataset.seq)`)
   const from = await topSeq()
-  const gaps = await frames(
-    window,
-    `() => document.querySelector('[aria-label=Transcript]').scrollBy(0, -${SCROLL_PX})`,
-  )
+  const yDistance = (SCROLL_PX_PER_SECOND * WATCH_MS) / 1000
+  const wheel = { x: 650, y: 350, yDistance, speed: SCROLL_PX_PER_SECOND, gestureSourceType: 'mouse' }
+  const [gaps] = await Promise.all([frames(window), window.devTools.send('Input.synthesizeScrollGesture', wheel)])
   assert((await topSeq()) < from - 100, 'The transcript did not scroll.')
   return { idle, frame: percentile(gaps, 0.95) }
 }
 
 async function typing(bench: Bench, text: TextMaker) {
-  const home = bench.folder()
-  await using stack = new AsyncDisposableStack()
-  stack.defer(() => remove(home))
-  const window = stack.use(await Window.open(home))
+  await using window = await Window.open(bench.folder())
   await window.click(['nav button', 'New task'], shows('textarea'))
   await window.evaluate(`document.querySelector('textarea').focus()`)
   const idle = await idleFrame(window)
@@ -98,7 +94,7 @@ export async function run(bench: Bench) {
   bench.report.ratio('Ten sessions streaming 200 deltas a second each', streamed.frame, streamed.idle, 1.5)
   bench.report.ratio('  a delta, from the model to the screen', streamed.delay, streamed.idle, 3)
   bench.report.ratio('  its 95th percentile', streamed.slowDelay, streamed.idle)
-  bench.report.ratio(`Scrolling back at ${SCROLL_PX} pixels a frame`, scrolled.frame, scrolled.idle, 1.5)
+  bench.report.ratio(`Scrolling back at ${SCROLL_PX_PER_SECOND} pixels a second`, scrolled.frame, scrolled.idle, 1.5)
   bench.report.ratio('Typing during an import', typed.frame, typed.idle, 1.5)
   bench.report.ratio('  from a key to the screen, 95th percentile', typed.key, typed.idle)
 }
