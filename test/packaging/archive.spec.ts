@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chownSync, copyFileSync, mkdtempSync, readFileSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { chromium } from '@playwright/test'
 import { allowOnce, deny, saveAs } from '../support/window.ts'
 import {
@@ -38,7 +38,7 @@ test('the command, through a link, completes a task and opens the window', async
   await expectToOpenWindow(docket)
 })
 
-test("the demo runs and exports, inside Chromium's sandbox", async ({ unpacked, user }) => {
+test("the demo runs and exports, inside Chromium's sandbox", async ({ unpacked, user, folder }) => {
   // The fuses shut out the inspector that Playwright's Electron driver needs.
   const app = spawn(join(unpacked, 'docket-app'), ['--remote-debugging-port=0', '--disable-gpu'], user)
   const exited = once(app, 'exit')
@@ -68,8 +68,10 @@ test("the demo runs and exports, inside Chromium's sandbox", async ({ unpacked, 
     expect(unsuccessful).toMatchObject([{ target: '.env', outcome: 'denied' }])
 
     await page.getByRole('button', { name: 'Export', exact: true }).click()
-    await saveAs('^Export', '~/demo.docket.jsonl')
-    await expect(async () => expect(await docket('verify', 'demo.docket.jsonl')).toMatchObject([{ ok: true }])).toPass({
+    const file = join(folder(), 'demo.docket.jsonl')
+    for (const path of [dirname(file), dirname(dirname(file))]) chownSync(path, uid, gid)
+    await saveAs('^Export', file)
+    await expect(async () => expect(await docket('verify', file)).toMatchObject([{ ok: true }])).toPass({
       timeout: 30_000,
     })
   } finally {
