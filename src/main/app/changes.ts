@@ -26,15 +26,12 @@ export function watchRecords(core: Core, listener: (sessionIds: string[]) => voi
     soon ??= setTimeout(() => void look(), FRAME_MS)
   }
 
-  function recover(): void {
-    // Asking the reader first keeps the writer's thread from starting, and competing, while the window opens.
-    core.store.read
-      .hasAbandoned()
-      .then((found) => (found ? core.recover() : undefined))
-      .catch(() => undefined)
-  }
-
-  void look().then(recover)
+  const recover = (): void => void core.recover().catch(() => undefined)
+  // Only a run that looks open is worth starting the writer's thread for while the window opens.
+  look()
+    .then(() => core.store.read.listActiveSessions())
+    .then((active) => active.length > 0 && recover())
+    .catch(() => undefined)
   const timers = [setInterval(lookSoon, POLL_MS), setInterval(recover, RECOVERY_MS)]
   const off = core.bus.on('*', (_event, _sessionId, seq) => seq !== null && lookSoon())
   return () => {
