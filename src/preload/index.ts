@@ -18,8 +18,7 @@ function isolated(call: () => void): void {
 
 async function request(wire: string, ...args: unknown[]): Promise<unknown> {
   const reply = (await ipcRenderer.invoke(wire, ...args)) as Reply
-  if ('error' in reply) throw new Error(reply.error)
-  return reply.value
+  return 'error' in reply ? Promise.reject(reply.error) : reply.value
 }
 
 ipcRenderer.on(WIRE.events, (_, batch: Batch) => {

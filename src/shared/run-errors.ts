@@ -29,14 +29,3 @@ export function nextStepFor({ kind, statusCode }: RunError): string {
   if (statusCode === 404) return steps.notFound
   return Object.hasOwn(steps, kind) ? steps[kind as keyof typeof steps] : steps.other
 }
-
-const lostLog = defineMessages({
-  en: {
-    text: "The runtime's own log of this session is gone or unusable, so the agent cannot take it up again. The record is whole. Continue in a new session, which is given a summary (on the command line, --continue-from).",
-  },
-  zh: {
-    text: '运行时自己的会话日志已丢失或无法使用，智能体无法接续此会话。记录是完整的。请在新会话中继续，新会话会得到一份摘要（命令行下用 --continue-from）。',
-  },
-})
-
-export const logGoneMessage = (): string => lostLog.text

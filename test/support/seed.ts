@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { fileURLToPath } from 'node:url'
 import { appendEvents } from '../../src/main/store/append.ts'
 import { openDatabase } from '../../src/main/store/open.ts'
-import { ensureSession } from '../../src/main/store/sessions.ts'
+import { ensureSession, saveLaunch } from '../../src/main/store/sessions.ts'
 import { type DocketEvent, newEvent } from '../../src/shared/events/index.ts'
 
 function* callEvents(turn: number, step: number, parentId?: string) {
@@ -71,6 +71,8 @@ export function seedSessions(home: string, events: number, sessions = 1) {
       }),
     ]
     ensureSession(db, sessionId)
+    const folder = `/projects/app-${index % 12}`
+    saveLaunch(db, sessionId, { folder, project: folder, mode: 'ask' })
     for (let turn = 1, stored = 0; stored < events; turn++) {
       batch.push(...turnEvents(turn))
       if (batch.length < 5000 && stored + batch.length < events) continue

@@ -2,7 +2,7 @@ import { ipcMain, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { type ChannelName, channels, type InputOf, type OutputOf } from '../../shared/api/index.ts'
 import { type Reply, WIRE } from '../../shared/api/wire.ts'
-import { DocketError, messageOf } from '../../shared/errors.ts'
+import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
 import { text } from './messages.ts'
 import { PAGE_URL } from './window.ts'
 
@@ -27,7 +27,7 @@ export function listen(wire: string, answer: (...args: unknown[]) => unknown): v
       return { value: await answer(...args) }
     } catch (error) {
       if (!(error instanceof DocketError)) console.error(error)
-      return { error: messageOf(error) }
+      return { error: { code: codeOf(error) ?? 'failed', message: messageOf(error) } }
     }
   })
 }

@@ -37,6 +37,10 @@ export class Jobs {
     }
   }
 
+  get count(): number {
+    return this.#running.size
+  }
+
   /** Lets each job clean up after itself. */
   async cancelAll(): Promise<void> {
     for (const { cancel } of this.#running.values()) cancel.abort()

@@ -21,7 +21,7 @@ export function registerQuitting(
   }
 
   async function askThenClose(): Promise<void> {
-    const running = sessions.all().filter((session) => session.busy).length
+    const running = sessions.all().filter((session) => session.busy).length + jobs.count
     state = 'asking'
     requests.putOff()
     if (

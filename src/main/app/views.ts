@@ -2,8 +2,6 @@ import type { Desk } from './desk.ts'
 import { handle } from './ipc.ts'
 
 export function registerViews({ core: { store } }: Desk): void {
-  handle('sessions.list', store.read.listSessions)
-  handle('sessions.active', () => store.read.listActiveSessions())
   handle('sessions.get', ({ sessionId }) => store.read.readSession(sessionId))
   handle('folders.recent', () => store.read.recentFolders())
   handle('transcript.page', store.read.readTranscript)

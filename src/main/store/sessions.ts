@@ -1,4 +1,3 @@
-import type { InputOf } from '../../shared/api/index.ts'
 import { DocketError } from '../../shared/errors.ts'
 import type { Launch } from '../../shared/launch.ts'
 import type { SessionEntry, SessionSummary } from '../../shared/views.ts'
@@ -9,6 +8,13 @@ interface EntryRow {
   summary: string
   archived: number
   resumable: number
+}
+
+interface ListRequest {
+  /** The last entry of the page before. */
+  below?: { updatedAt: number; id: string }
+  limit: number
+  archived?: boolean
 }
 
 const ENTRIES = `SELECT summary, archived, launch IS NOT NULL AS resumable
@@ -55,7 +61,7 @@ export function resolveSessionId(db: Connection, prefix: string): string {
 }
 
 /** Newest first. With no `archived`, both kinds. */
-export function listSessions(db: Connection, { below, limit, archived }: InputOf<'sessions.list'>): SessionEntry[] {
+export function listSessions(db: Connection, { below, limit, archived }: ListRequest): SessionEntry[] {
   return db
     .all<EntryRow>(
       `${ENTRIES} WHERE (updated_at, summaries.id) < (?, ?) AND archived = coalesce(?, archived)

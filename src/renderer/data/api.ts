@@ -7,8 +7,8 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query'
-import type { Bridge, ChannelName, InputOf, OutputOf } from '../../shared/api/index.ts'
-import { messageOf } from '../../shared/errors.ts'
+import type { Bridge, ChannelName, Failure, InputOf, OutputOf } from '../../shared/api/index.ts'
+import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
 import { asFields, asText } from '../../shared/json.ts'
 import { toast } from '../ui/toast.ts'
 import { coalesce } from './coalesce.ts'
@@ -27,7 +27,10 @@ export const queryClient = new QueryClient({
   },
 })
 
-export const invoke: Bridge['invoke'] = (name, input) => window.docket.invoke(name, input)
+export const invoke: Bridge['invoke'] = (name, input) =>
+  window.docket.invoke(name, input).catch(({ code, message }: Failure) => {
+    throw new DocketError(code, message)
+  })
 
 /** For a request with no place of its own to show a failure: it becomes a toast, and the answer is undefined. */
 export async function attempt<Name extends ChannelName>(
@@ -37,7 +40,8 @@ export async function attempt<Name extends ChannelName>(
   try {
     return await invoke(name, input)
   } catch (error) {
-    toast(messageOf(error), 'bad')
+    // Saying no in a confirmation is no failure.
+    if (codeOf(error) !== 'cancelled') toast(messageOf(error), 'bad')
     return undefined
   }
 }

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
-import { logGoneMessage } from '../../shared/run-errors.ts'
+import { codeOf } from '../../shared/errors.ts'
 import { Button } from '../ui/Button.tsx'
 import { forkSession } from './fork.ts'
 import { messages } from './messages.ts'
 
-/** The way on when the runtime has lost its own log. Only an error's message crosses the bridge, so that tells. */
+/** The way on when the runtime has lost its own log. */
 export function ContinueElsewhere({
   sessionId,
   error,
@@ -15,7 +15,7 @@ export function ContinueElsewhere({
   draft: string
 }): ReactNode {
   return (
-    error.message === logGoneMessage() && (
+    codeOf(error) === 'log-gone' && (
       <Button onClick={() => void forkSession(sessionId, draft)}>{messages.continueElsewhere}</Button>
     )
   )

@@ -54,6 +54,12 @@ export interface SubscriptionOptions {
 /** `seq` is null for an ephemeral event. */
 export type Delivery = [event: DocketEvent, sessionId: string, seq: number | null]
 
+/** Why a request failed, with a message fit to show. An `Error` would lose its code on the way to the page. */
+export interface Failure {
+  code: string
+  message: string
+}
+
 /** `window.docket` */
 export interface Bridge {
   on<Filter extends EventType | '*'>(
@@ -62,7 +68,7 @@ export interface Bridge {
     options?: SubscriptionOptions,
   ): () => void
   onNotice(handler: (notice: Notice) => void): () => void
-  /** Rejects with an error whose message is fit to show. */
+  /** Rejects with a `Failure`. */
   invoke<Name extends ChannelName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>>
   /** The path of a dropped file. */
   pathOf(file: File): string

@@ -19,14 +19,6 @@ const promptFields = {
 }
 
 export const sessionChannels = {
-  /** Newest first. Pass the last entry's `updatedAt` and `id` as `below` for the next page. */
-  'sessions.list': channel<SessionEntry[]>()({
-    below: z.strictObject({ updatedAt: z.number(), id }).optional(),
-    limit: z.int().min(1).max(500),
-    archived: z.boolean().optional(),
-  }),
-  /** Those that are running or waiting, however old. */
-  'sessions.active': channel<SessionEntry[]>()({}),
   'sessions.get': channel<SessionEntry>()({ sessionId }),
   /** Answers once the prompt is on record; until then the page keeps the draft. */
   'sessions.start': channel<{ sessionId: string }>()({

@@ -1,4 +1,4 @@
-import type { Delivery } from './index.ts'
+import type { Delivery, Failure } from './index.ts'
 
 /** The IPC channels under the bridge. */
 export const WIRE = {
@@ -10,6 +10,6 @@ export const WIRE = {
 } as const
 
 /** An error crosses as a value, since Electron would wrap its message in words of its own. */
-export type Reply = { value: unknown } | { error: string }
+export type Reply = { value: unknown } | { error: Failure }
 
 export type Batch = [subscriptionId: number, delivery: Delivery][]
