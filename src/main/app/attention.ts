@@ -9,7 +9,7 @@ let waiting = 0
 
 function notify(page: Page, sessionId: string, body: string): Notification | undefined {
   const { window } = page
-  if (window.isDestroyed() || window.isFocused()) return undefined
+  if (window.isDestroyed() || (window.isFocused() && !window.isMinimized())) return undefined
   window.flashFrame(true)
   window.once('focus', () => window.flashFrame(false))
   if (!Notification.isSupported()) return undefined

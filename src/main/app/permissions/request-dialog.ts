@@ -7,10 +7,10 @@ import { requestBody, requestHeadline, safeLabel } from '../../../shared/request
 import { revealHidden } from '../../../shared/text.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import type { Answer } from '../../session/asking.ts'
-import { BODY_LINES, COLUMNS, fits } from './dialog-room.ts'
+import { BODY_LINES, clipToFit, fits } from './dialog-room.ts'
 import { text } from './messages.ts'
 
-const RULE_LINES = 3
+const RULE_LINES = 4
 
 export const fitsDialog = (request: PermissionRequest): boolean => fits(requestBody(request), BODY_LINES)
 
@@ -24,10 +24,10 @@ export function requestDialog(request: PermissionRequest, session: SessionEntry)
   const shown = requestBody(request)
   const body = fits(shown, BODY_LINES)
     ? shown
-    : `${safeLabel(request.target, COLUMNS)}\n\n${text.reviewed(shown.split('\n').length, hash('sha256', shown).slice(0, 12))}`
+    : `${clipToFit(safeLabel(request.target, 200), 2)}\n\n${text.reviewed(shown.split('\n').length, hash('sha256', shown).slice(0, 12))}`
   // A rule is offered only if it can be spelt out.
   const rules = revealHidden(request.suggestions.join(', '))
-  const remembers = rules !== '' && fits(rules, RULE_LINES)
+  const remembers = rules !== '' && fits(text.remembers(rules), RULE_LINES)
   // Not a check box, which would take the first focus from Deny.
   const allEdits = request.kind === 'write' && session.mode === 'ask' && request.reason.code === 'write'
   const forTask: [string, Answer] = allEdits
@@ -42,8 +42,8 @@ export function requestDialog(request: PermissionRequest, session: SessionEntry)
     [text.stop, { allow: false, stop: true }],
   ]
   const notes = [
-    text.session(safeLabel(session.title)),
-    text.why(safeLabel(describeReason(request.reason), 2 * COLUMNS)),
+    clipToFit(text.session(safeLabel(session.title)), 1),
+    clipToFit(text.why(safeLabel(describeReason(request.reason), 300)), 3),
     allEdits && text.allEditsMeans,
     remembers && text.remembers(rules),
   ]

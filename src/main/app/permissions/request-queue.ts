@@ -36,7 +36,9 @@ export class RequestQueue {
     this.#core = core
     this.#page = page
     this.#dialogs = dialogs
-    page.window.on('focus', () => void this.#showNext())
+    // A window that comes back can have the focus before it stops counting as minimised.
+    const showNext = (): void => void this.#showNext()
+    page.window.on('focus', showNext).on('restore', showNext).on('show', showNext)
   }
 
   list(): WaitingRequest[] {

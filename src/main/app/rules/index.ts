@@ -5,7 +5,7 @@ import { revealHidden } from '../../../shared/text.ts'
 import type { CheckedChange } from '../../rules/change.ts'
 import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
-import { fits } from '../permissions/dialog-room.ts'
+import { clipToFit, fits } from '../permissions/dialog-room.ts'
 import { text } from './messages.ts'
 
 const RULE_LINES = 14
@@ -36,7 +36,7 @@ export function registerRules({ core: { store }, page, dialogs, jobs, sessions, 
     // A limit can be lifted however long it is.
     const lifted = await Promise.all(
       remove.map(async (rule) => {
-        const pattern = fits(rule.pattern, 3) ? revealHidden(rule.pattern) : safeLabel(rule.pattern)
+        const pattern = clipToFit(safeLabel(rule.pattern, 300), 3)
         return `${text.lifts[rule.effect === 'deny' ? 'deny' : 'ask'](await where(rule))}\n${pattern}`
       }),
     )

@@ -1,0 +1,225 @@
+import { readdirSync } from 'node:fs'
+import { BODY_LINES, fits } from '../../src/main/app/permissions/dialog-room.ts'
+import { dialogSize, watchDialogs } from '../support/dialogs.ts'
+import { bash, byPrompt, call, steps, task } from '../support/script.ts'
+import {
+  allowOnce,
+  deny,
+  expect,
+  nativeDialog,
+  nativeWindows,
+  pressButton,
+  startTask,
+  test,
+  xdotool,
+} from '../support/window.ts'
+
+const PERMISSION = '^Permission'
+const oneByOne = (...calls) => steps(calls.map((each) => ({ calls: [each] })))
+const create = (path: string) => call('create', { path, file_text: 'x' })
+
+const decisions = (page, sessionId: string) =>
+  page.evaluate(async (sessionId) => {
+    const { items } = await window.docket.invoke('calls.page', { sessionId, before: 100, after: 0 })
+    return items.map(({ verdict, by }) => `${verdict} by ${by}`)
+  }, sessionId)
+
+/** Holds the model back until the test is ready. */
+function latch() {
+  let resolve: () => void
+  const promise = new Promise<void>((done) => (resolve = done))
+  return { promise, resolve }
+}
+
+const noDialog = () => expect.poll(() => nativeWindows(PERMISSION)).toEqual([])
+
+test('each way of answering the dialog does what it says', async ({ open, model, folder }) => {
+  const opened = await open()
+  const { page } = opened
+  const shown = await watchDialogs(opened.app)
+  const cwd = folder()
+  const commands = [
+    'touch escaped',
+    'touch closed',
+    'touch a\u202eb',
+    'touch task',
+    'touch again',
+    'mkdir project',
+    'mkdir more',
+  ]
+  const calls = [...commands.map((each) => bash(each)), create('edit'), create('edits'), bash('rm task'), bash('ls')]
+  const id = await startTask(opened, await model(oneByOne(...calls)), cwd)
+
+  for (const key of ['Escape', 'alt+F4']) {
+    const dialog = await nativeDialog(PERMISSION)
+    await xdotool('key', key)
+    await expect.poll(() => nativeWindows(PERMISSION)).not.toContain(dialog)
+  }
+  await nativeDialog(PERMISSION)
+  const { detail, buttons } = (await shown()).at(-1)
+  expect(detail).toContain('touch a⟨U+202E⟩b')
+  await pressButton(PERMISSION, buttons.indexOf('Later'))
+  await expect(page.getByRole('navigation')).toContainText('Needs you · 1')
+  await page.getByRole('button', { name: 'Answer…' }).click()
+  await deny()
+  for (const label of ['Allow in task', 'Allow in project', 'Allow all edits', 'Stop']) {
+    await nativeDialog(PERMISSION)
+    await pressButton(PERMISSION, (await shown()).at(-1).buttons.indexOf(label))
+  }
+
+  await expect
+    .poll(() => page.evaluate((sessionId) => window.docket.invoke('sessions.get', { sessionId }), id))
+    .toMatchObject({ status: 'stopped', mode: 'allow-edits' })
+  const remembered = ['allowed by user', 'allowed by rule']
+  expect(await decisions(page, id)).toEqual([
+    ...Array(3).fill('denied by user'),
+    ...remembered,
+    ...remembered,
+    ...remembered,
+    'denied by user',
+  ])
+  expect(readdirSync(cwd)).toEqual(['again', 'edit', 'edits', 'more', 'project', 'task'])
+  expect(await page.evaluate(() => window.docket.invoke('rules.list', {}))).toMatchObject([
+    { pattern: 'shell(touch *)', scope: 'session', place: id },
+    { pattern: 'shell(mkdir *)', scope: 'project', place: cwd },
+  ])
+})
+
+test('requests queue, call for attention in the background, and end with the window', async ({
+  open,
+  model,
+  folder,
+}) => {
+  const opened = await open()
+  const { app, page } = opened
+  const shown = await watchDialogs(app)
+  const cwd = folder()
+  const release = latch()
+  const script = byPrompt({
+    Team: [{ calls: [task('left', 'Left'), task('right', 'Right')] }],
+    Left: [{ calls: [bash('touch left')] }],
+    Right: [{ calls: [bash('touch right')] }],
+    Alone: [{ calls: [bash('touch alone')] }],
+  })
+  const baseUrl = await model((turn) => release.promise.then(() => script(turn)))
+  await startTask(opened, baseUrl, cwd, 'Alone')
+  await startTask(opened, baseUrl, cwd, 'Team')
+  await nativeDialog('Docket')
+  // This display has no notification service, so the test stands in for one.
+  await app.evaluate(({ app, BrowserWindow, Notification }) => {
+    const heard = (globalThis.heard = { badge: 0, notes: [] })
+    app.setBadgeCount = (count) => ((heard.badge = count), true)
+    Notification.isSupported = () => true
+    Notification.prototype.show = function () {
+      heard.notes.push(this.body)
+    }
+    BrowserWindow.getAllWindows()[0].minimize()
+  })
+  await expect
+    .poll(() => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isMinimized()))
+    .toBe(true)
+  release.resolve()
+  const heard = () => app.evaluate(() => ({ ...globalThis.heard, notes: globalThis.heard.notes.toSorted() }))
+  await expect.poll(heard).toEqual({
+    badge: 3,
+    notes: ['Subagent "left"', 'Subagent "right"', 'The agent'].map((name) => `${name} wants to run a command`),
+  })
+  expect(await shown()).toEqual([])
+
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((each) => (each.restore(), each.focus())))
+  await expect(page.getByRole('navigation')).toContainText('Needs you · 2')
+  await expect(page.getByRole('region', { name: 'Waiting request' })).toContainText(/Subagent "\w+" · 1 more waiting/)
+  await allowOnce()
+  await expect.poll(() => readdirSync(cwd)).toHaveLength(1)
+  await nativeDialog(PERMISSION)
+  await page.getByRole('button', { name: 'Deny and stop' }).click()
+  await noDialog()
+  await expect.poll(heard).toMatchObject({ badge: 1 })
+  expect((await shown()).map(({ message }) => message.split(' ')[0])).toEqual(['Subagent', 'Subagent'])
+
+  const alone = (await page.evaluate(() => window.docket.invoke('requests.list', {})))[0].sessionId
+  const closed = app.waitForEvent('close')
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
+  await pressButton('^(Confirm|Quit)', 1)
+  await closed
+  expect(readdirSync(cwd)).toEqual([expect.stringMatching(/left|right/)])
+  expect(await decisions((await open()).page, alone)).toEqual([expect.stringMatching(/^denied/)])
+})
+
+test('typing, by keys or through an input method, never answers a dialog', async ({ open, model, folder }) => {
+  const opened = await open()
+  const { page } = opened
+  const shown = await watchDialogs(opened.app)
+  const cwd = folder()
+  const typing = latch()
+  const script = oneByOne(bash('touch made'))
+  await startTask(opened, await model((turn) => typing.promise.then(() => script(turn))), cwd)
+  const composer = page.getByLabel('Message to the agent')
+  await composer.click()
+  await nativeDialog('Docket')
+  const sentence = 'a space would press the first button of any dialog that took the keyboard '.repeat(2)
+  const typed = xdotool('type', '--delay', '80', sentence)
+  await expect(composer).toHaveValue(/^a /)
+  typing.resolve()
+  await expect(page.getByRole('region', { name: 'Waiting request' })).toBeVisible()
+  const devtools = await page.context().newCDPSession(page)
+  await typed
+  await devtools.send('Input.imeSetComposition', { text: 'nihao', selectionStart: 5, selectionEnd: 5 })
+  // Twice the pause that lets a dialog open: only time can show that none does.
+  await page.waitForTimeout(3000)
+  expect(await shown()).toEqual([])
+  await devtools.send('Input.insertText', { text: '你好' })
+  await deny()
+  await expect(composer).toHaveValue(`${sentence}你好`)
+  expect(readdirSync(cwd)).toEqual([])
+})
+
+test('what a dialog cannot hold is read to its end in the window first', async ({ open, model, folder }) => {
+  const opened = await open()
+  const { page } = opened
+  const shown = await watchDialogs(opened.app)
+  const cwd = folder()
+  await startTask(opened, await model(oneByOne(bash(`touch first${'\n'.repeat(400)}touch last`))), cwd)
+  await page.getByRole('button', { name: 'Review…' }).click()
+  const [{ id: requestId }] = await page.evaluate(() => window.docket.invoke('requests.list', {}))
+  await expect(page.evaluate((input) => window.docket.invoke('requests.open', input), { requestId })).rejects.toThrow(
+    /Review it/,
+  )
+  const answer = page.getByRole('dialog').getByRole('button', { name: 'Answer…' })
+  await expect(answer).toBeDisabled()
+  expect(await shown()).toEqual([])
+  await page.getByRole('region', { name: 'The whole request' }).press('End')
+  await expect(page.getByRole('dialog').getByText('touch last', { exact: true })).toBeInViewport()
+  await answer.click()
+  await allowOnce()
+  expect((await shown())[0].detail).toContain('401 lines')
+  await expect.poll(() => readdirSync(cwd)).toEqual(['first', 'last'])
+})
+
+for (const [language, title] of [
+  ['en', PERMISSION],
+  ['zh', '^权限请求'],
+]) {
+  test(`the fullest dialogs fit a screen of 900 by 600: ${language}`, async ({ open, model, folder }) => {
+    const opened = await open([], { LANGUAGE: language === 'zh' ? 'zh_CN' : 'en' })
+    const command = `make ${'target '.repeat(12)}`
+    const texts = ['word ', 'WWW@ ', 'W', '汉字', 'a\t', 'ABC/def-'].map((filler) => {
+      const comment = (length: number) => `\n#${filler.repeat(200).slice(0, length)}`
+      const longest = Array.from({ length: 200 }, (_, length) => comment(length)).findLast((line) => fits(line, 3))
+      const growing = Array.from({ length: 2000 }, (_, length) => (command + longest.repeat(20)).slice(0, length))
+      return growing.findLast((text) => fits(text, BODY_LINES))
+    })
+    const script = steps(texts.map((text) => ({ calls: [bash(text)] })))
+    const baseUrl = await model((turn) =>
+      turn.prompt.includes('Fill') ? script(turn) : steps([{ calls: [task('审'.repeat(60), 'Fill')] }])(turn),
+    )
+    await startTask(opened, baseUrl, folder(), 'A long title 很长的标题 '.repeat(9))
+    for (const text of texts) {
+      const size = await dialogSize(title)
+      // Less the window's own frame.
+      expect.soft(size.width, text).toBeLessThanOrEqual(890)
+      expect.soft(size.height, text).toBeLessThanOrEqual(570)
+      await pressButton(title, 0)
+    }
+  })
+}
