@@ -6,7 +6,7 @@ import { promisify } from 'node:util'
 import { findElectron } from '../../bin/electron.js'
 import { root } from '../../scripts/run.js'
 import { bash, steps } from '../support/script.ts'
-import { test as base, expect, nativeWindows, xdotool } from '../support/window.ts'
+import { test as base, expect, nativeDialog, nativeWindows, xdotool } from '../support/window.ts'
 
 // What `npm run` exports would steer the installs under test.
 const inherited = Object.entries(process.env).filter(
@@ -117,13 +117,12 @@ export async function expectToCompleteTask(docket: Docket, model, project: strin
 
 export async function expectToOpenWindow(docket: Docket) {
   const output = await docket()
-  await expect.poll(() => nativeWindows('^Docket$')).toHaveLength(1)
-  const [id] = await nativeWindows('^Docket$')
+  const id = await nativeDialog('^Docket$')
   const pid = Number(await xdotool('getwindowpid', id))
   try {
     // A second command hands over to the open window.
     expect(await docket()).toEqual({ stdout: '', stderr: '' })
-    expect(await nativeWindows('^Docket$')).toEqual([id])
+    await expect.poll(() => nativeWindows('^Docket$')).toEqual([id])
   } finally {
     process.kill(pid)
   }
