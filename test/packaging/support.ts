@@ -126,7 +126,8 @@ export async function expectToOpenWindow(docket: Docket) {
   } finally {
     process.kill(pid)
   }
-  await expect.poll(() => nativeWindows('^Docket$')).toEqual([])
+  // It still writes after its window has gone. A process that has ended has no program, even before it is reaped.
+  await expect.poll(() => existsSync(`/proc/${pid}/exe`)).toBe(false)
   return output
 }
 
