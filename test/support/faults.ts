@@ -2,7 +2,6 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { verifyStored } from '../../src/main/audit/verify/stored.ts'
 import { findMarked } from '../../src/main/copilot/processes.ts'
@@ -72,15 +71,4 @@ export async function smallDisk() {
     fill: () => expect(() => writeFileSync(filler, Buffer.alloc(25 * 2 ** 20))).toThrow(/ENOSPC/),
     free: () => rmSync(filler),
   }
-}
-
-/** Takes the database's write lock in another process. Returns how to end that process. */
-export async function lockDatabase(home: string) {
-  const script = `const db = new (require('better-sqlite3'))(process.argv[1]); db.exec('BEGIN IMMEDIATE')
-    console.log('locked'); process.stdin.on('end', () => db.close()).resume()`
-  const holder = spawn(process.execPath, ['-e', script, join(home, 'docket.db')])
-  const unlock = () => void holder.kill('SIGKILL')
-  onTestFinished(unlock)
-  await once(holder.stdout, 'data')
-  return unlock
 }

@@ -66,13 +66,7 @@ export async function runTask(prompt: string, given: RunOptions): Promise<void> 
   })
   if (json) session.on('*', printJson)
   else showProgress(session)
-  session.on('session.held', ({ data }) =>
-    warn(
-      data.problem
-        ? `The record cannot be written, so agents are waiting. ${data.problem}`
-        : 'The record can be written again.',
-    ),
-  )
+  session.on('session.held', ({ data }) => warn(data.problem ?? 'The record can be written again.'))
   stopOnSignals(session)
   try {
     const { outcome, error } = await session.sendPrompt(message)

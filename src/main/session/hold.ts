@@ -30,7 +30,7 @@ export class Hold {
           if (!isStoreFailure(error)) throw error
           if (!failed) this.#waiting++
           failed = true
-          this.#setProblem(messageOf(error))
+          this.#setProblem(text.held(messageOf(error)))
           if (this.#closing) this.#gaveUp = new DocketError('not-recorded', text.gaveUp(messageOf(error)))
           else await delay(RETRY_MS)
         }

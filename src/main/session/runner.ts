@@ -31,6 +31,7 @@ export class Runner {
   readonly #agentNames = new Map<string, string>()
   #released = Promise.resolve()
   #stallNotices = 0
+  #compacting = false
 
   constructor(state: SessionState) {
     this.#state = state
@@ -73,6 +74,14 @@ export class Runner {
     const run = this.current?.run
     run?.stop()
     if (run) await this.#abort(run)
+    // The runtime has no way to break off a compaction whose model has stalled.
+    else if (this.#compacting) await this.#discard()
+  }
+
+  async compact(): Promise<void> {
+    const { engine } = await this.ensureAttached()
+    this.#compacting = true
+    await engine.conversation.compact().finally(() => (this.#compacting = false))
   }
 
   async setMode(mode: Mode): Promise<void> {
@@ -90,7 +99,7 @@ export class Runner {
     return (this.#released = attached?.release() ?? this.#released)
   }
 
-  /** Lets go of a runtime that has died, and ends the commands that it left behind. */
+  /** Lets go of a runtime that has died or is stuck, and ends its commands. */
   #discard(): Promise<void> {
     const { attached } = this
     this.attached = undefined

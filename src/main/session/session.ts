@@ -97,7 +97,7 @@ export class LiveSession implements Session {
   /** Has the model sum up the conversation so far, to make room in its context. */
   compact(): Promise<void> {
     return this.#alone(async () => {
-      await (await this.#runner.ensureAttached()).engine.conversation.compact()
+      await this.#runner.compact()
       await this.state.recorder.seal()
     })
   }
