@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { devNull } from 'node:os'
 import { DocketError } from '../../shared/errors.ts'
 import { text } from './messages.ts'
+import { dirname } from 'node:path'
 
 export interface GitOptions {
   env?: Record<string, string>
@@ -36,8 +37,9 @@ export function git(
     ...env,
   }
   return new Promise((resolve, reject) => {
-    const options = { cwd: folder, env: variables, timeout, maxBuffer: 2 ** 28, windowsHide: true }
-    const child = execFile('git', args, options, (error, stdout, stderr) => {
+    // Not started in the folder: Windows would run a git.exe that it finds there.
+    const options = { cwd: dirname(process.execPath), env: variables, timeout, maxBuffer: 2 ** 28, windowsHide: true }
+    const child = execFile('git', ['-C', folder, ...args], options, (error, stdout, stderr) => {
       if (error)
         reject(
           new DocketError(
