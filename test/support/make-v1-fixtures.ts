@@ -21,7 +21,7 @@ import { say } from './script.ts'
 import { factsOf } from './v1-facts.ts'
 
 const [home, out] = ['/tmp/docket-v1', join(packageRoot, 'test/fixtures/v1')]
-const traces = [os.homedir(), packageRoot, os.hostname(), `"${os.userInfo().username}"`]
+const traces = [os.homedir(), packageRoot, `"${os.hostname()}"`, `"${os.userInfo().username}"`]
 const { userInfo } = os
 os.userInfo = () => ({ ...userInfo(), username: 'someone' })
 syncBuiltinESMExports()
