@@ -8,11 +8,9 @@ import { text } from './messages.ts'
 import type { Write } from './output.ts'
 import type { Tick } from './progress.ts'
 import { type FileSeal, fileStatement, fingerprintOf, type SigningKey, signStatement } from './signature.ts'
-import { headerLine, sealLine, withheldLine } from './verify/format.ts'
+import { headerLine, recordOpening, sealLine, withheldLine } from './verify/format.ts'
 import { requireIntact, verifyStored } from './verify/stored.ts'
 import { withholder } from './withholding.ts'
-
-const NEWLINE = Buffer.from('\n')
 
 /** The very bytes that were checked are written, and nothing is signed until all of them were. */
 export function writeAuditFile(
@@ -29,11 +27,15 @@ export function writeAuditFile(
   const isWithheld = withholder(options, countEvents(db, sessionId))
   const claim = { count: 0, chain: '', withheld: [] as number[] }
   write(`${headerLine(received?.originalId ?? sessionId)}\n`)
-  const verification = verifyStored(db, sessionId, {}, tick, ({ seq, chain, digest, line, content }) => {
-    const isShown = content && !isWithheld(seq, content.event.type)
-    write(isShown ? line : withheldLine(seq, chain, digest))
-    write(NEWLINE)
-    if (!isShown) claim.withheld.push(seq)
+  const verification = verifyStored(db, sessionId, {}, tick, ({ seq, chain, digest, content }) => {
+    if (content && !isWithheld(seq, content.event.type)) {
+      write(recordOpening(seq, chain, content.salt))
+      write(content.body)
+      write('}\n')
+    } else {
+      write(`${withheldLine(seq, chain, digest)}\n`)
+      claim.withheld.push(seq)
+    }
     claim.count = seq
     claim.chain = chain
   })

@@ -16,11 +16,11 @@ async function fill<Result>(file: number, produce: (write: Write) => Result | Pr
     used = 0
   }
   const result = await produce((chunk) => {
-    const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk
-    if (used + bytes.length > BUFFER_BYTES) flush()
-    if (bytes.length > BUFFER_BYTES) return writeFileSync(file, bytes)
-    buffer.set(bytes, used)
-    used += bytes.length
+    // A character takes at most three bytes.
+    const isSmallText = typeof chunk === 'string' && 3 * chunk.length <= BUFFER_BYTES
+    if (!isSmallText || used + 3 * chunk.length > BUFFER_BYTES) flush()
+    if (isSmallText) used += buffer.write(chunk, used)
+    else writeFileSync(file, chunk)
   })
   flush()
   fsyncSync(file)

@@ -36,11 +36,11 @@ export function receiveFile(
   try {
     const screen = new EventScreen()
     let [batch, bytes]: [ReceivedRecord[], number] = [[], 0]
-    const again = readAuditFile(path, {}, half(tick, 1), ({ seq, chain, digest, line, content }) => {
+    const again = readAuditFile(path, {}, half(tick, 1), ({ seq, chain, digest, content }) => {
       const event = content && screen.pass(seq, content.event, content.body)
       const isReadable = event === content?.event
       batch.push({ seq, chain, digest, isReadable, event, salt: content?.salt, body: content?.body.toString() })
-      if ((bytes += line.length) < BATCH_BYTES) return
+      if ((bytes += chain.length + (content?.body.length ?? 0)) < BATCH_BYTES) return
       appendReceived(db, session, sessionId, batch)
       ;[batch, bytes] = [[], 0]
     })

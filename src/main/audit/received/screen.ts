@@ -18,7 +18,7 @@ export class EventScreen {
   #timestamp = new Date(0).toISOString()
 
   /** Returns the very same object when it passes. */
-  pass(seq: number, fields: Fields, body: Buffer): DocketEvent {
+  pass(seq: number, fields: Fields, body: Buffer | string): DocketEvent {
     const event = fields as unknown as DocketEvent
     if (isShallow(fields) && hasKnownShape(fields) && this.#fits(event)) {
       this.#timestamp = event.timestamp

@@ -1,7 +1,7 @@
 import type { Verification } from '../../../shared/audit/record.ts'
 import type { Source } from '../../../shared/events/index.ts'
 import { asFields, type Fields } from '../../../shared/json.ts'
-import { chainStart, digestOf, extendChain } from '../chain.ts'
+import { chainStart, extendHexChain, hexDigestOf } from '../chain.ts'
 import {
   type ChainSeal,
   chainStatement,
@@ -13,18 +13,17 @@ import {
 } from '../signature.ts'
 import { type Expectations, parseFingerprint, parseReceipt } from './expectations.ts'
 import { Flaw } from './flaw.ts'
-import { parseChainSeal, parseObject, parseRecord } from './format.ts'
+import { type ChainRecord, parseChainSeal, parseObject } from './format.ts'
 
 const SOURCES: Source[] = ['live', 'demo', 'copilot', 'claude', 'codex']
 
-/** A record that follows from those before it. Its buffers last only until the next line is read. */
+/** A record that follows from those before it. A body of bytes lasts only until the next line is read. */
 export interface CheckedRecord {
   seq: number
   chain: string
-  digest: Buffer
-  line: Buffer
+  digest: string
   /** Absent when it is withheld. */
-  content?: { salt: Buffer; body: Buffer; event: Fields }
+  content?: { salt: string; body: Buffer | string; event: Fields }
 }
 
 /** Follows a chain line by line, whether the lines come from a file or from the store. Each step may throw a `Flaw`. */
@@ -33,7 +32,7 @@ export class RecordChecker {
   line = 1
   count = 0
   #sessionId: string | null = null
-  #chain: Buffer = Buffer.alloc(0)
+  #chain = ''
   #source: Source | null = null
   #lastSeal?: { seal: ChainSeal | FileSeal; covers: number; line: number }
   /** The line of each withheld event. */
@@ -53,23 +52,21 @@ export class RecordChecker {
 
   start(sessionId: string): void {
     this.#sessionId = sessionId
-    this.#chain = chainStart(sessionId)
+    this.#chain = chainStart(sessionId).toString('hex')
   }
 
-  add(line: Buffer): CheckedRecord {
-    const record = parseRecord(line)
+  add(record: ChainRecord): CheckedRecord {
     const { seq, chain } = record
     if (seq !== this.count + 1) throw seq > this.count ? new Flaw('missing', this.count + 1) : new Flaw('repeated', seq)
-    const digest = 'digest' in record ? record.digest : digestOf(record.salt, record.body)
-    const next = extendChain(this.#chain, digest)
-    if (next.toString('hex') !== chain) throw new Flaw('edited', seq)
+    const digest = 'digest' in record ? record.digest : hexDigestOf(record.salt, record.body)
+    if (extendHexChain(this.#chain, digest) !== chain) throw new Flaw('edited', seq)
     if (seq === this.#receipt?.count && chain !== this.#receipt.chain) throw new Flaw('wrong-receipt', seq)
     let content: CheckedRecord['content']
     if ('digest' in record) this.#withheld.set(seq, this.line)
     else content = { salt: record.salt, body: record.body, event: this.#read(seq, record.body) }
-    this.#chain = next
+    this.#chain = chain
     this.count = seq
-    return { seq, chain, digest, line, content }
+    return { seq, chain, digest, content }
   }
 
   /** A file's last line. */
@@ -97,7 +94,7 @@ export class RecordChecker {
     return {
       ...this.#facts(true),
       signerChecked: seal !== undefined && (this.#key !== undefined || this.#ownKeys !== undefined),
-      receipt: receiptOf({ count: this.count, chain: this.#chain.toString('hex') }),
+      receipt: receiptOf({ count: this.count, chain: this.#chain }),
       receiptCovers: this.#receipt?.count ?? null,
     }
   }
@@ -129,7 +126,7 @@ export class RecordChecker {
     }
   }
 
-  #read(seq: number, body: Buffer): Fields {
+  #read(seq: number, body: Buffer | string): Fields {
     const event = parseObject(body)
     if (!event) throw new Flaw('malformed', seq)
     if (event.type === 'record.sealed') this.#addChainSeal(seq, parseChainSeal(asFields(event.data)))
@@ -153,7 +150,7 @@ export class RecordChecker {
   #checkSeal(seal: ChainSeal | FileSeal, statement: string): void {
     if (!signatureHolds(statement, seal)) throw new Flaw('bad-signature')
     if (seal.count > this.count) throw new Flaw('missing', this.count + 1)
-    if (seal.count < this.count || seal.chain !== this.#chain.toString('hex')) throw new Flaw('seal-mismatch')
+    if (seal.count < this.count || seal.chain !== this.#chain) throw new Flaw('seal-mismatch')
   }
 
   #requireVouched(vouched: Set<number>): void {

@@ -4,7 +4,7 @@ import type { FileSeal } from '../signature.ts'
 import { type CheckedRecord, RecordChecker } from './checker.ts'
 import type { Expectations } from './expectations.ts'
 import { Flaw } from './flaw.ts'
-import { isSealLine, parseFileSeal, parseHeader } from './format.ts'
+import { isSealLine, parseFileSeal, parseHeader, parseRecord } from './format.ts'
 import { readLines } from './lines.ts'
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff')
@@ -41,7 +41,7 @@ export function readAuditFile(
       } else if (isSealLine(line)) {
         checker.addFileSeal((seal = parseFileSeal(line)))
       } else {
-        const record = checker.add(line)
+        const record = checker.add(parseRecord(line))
         visit?.(record)
       }
       checker.line++

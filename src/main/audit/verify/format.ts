@@ -8,8 +8,12 @@ const FORMAT = 'docket-audit'
 
 export const headerLine = (sessionId: string): string => JSON.stringify({ format: FORMAT, version: 1, sessionId })
 
-export const withheldLine = (seq: number, chain: string, digest: Buffer): string =>
-  JSON.stringify({ seq, chain, digest: digest.toString('hex') })
+export const withheldLine = (seq: number, chain: string, digest: string): string =>
+  JSON.stringify({ seq, chain, digest })
+
+/** A record's line, up to its event. */
+export const recordOpening = (seq: number, chain: string, salt: string): string =>
+  `{"seq":${seq},"chain":"${chain}","salt":"${salt}","event":`
 
 export const sealLine = ({ count, chain, withheld, signedAt, publicKey, signature }: FileSeal): string =>
   JSON.stringify({ seal: { count, chain, withheld, signedAt, publicKey, signature } })
@@ -18,7 +22,8 @@ export const sealLine = ({ count, chain, withheld, signedAt, publicKey, signatur
 const VALUE_LIMIT = 2_000_000
 const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{')
 
-function countValues(json: Buffer): number {
+function countValues(given: Buffer | string): number {
+  const json = typeof given === 'string' ? Buffer.from(given) : given
   let values = 0
   for (let index = 0, inText = false; index < json.length; index++) {
     const byte = json[index]
@@ -29,10 +34,10 @@ function countValues(json: Buffer): number {
   return values
 }
 
-export function parseObject(bytes: Buffer): Fields | undefined {
-  if (bytes.length > VALUE_LIMIT && countValues(bytes) > VALUE_LIMIT) throw new Flaw('line-too-long')
+export function parseObject(json: Buffer | string): Fields | undefined {
+  if (json.length > VALUE_LIMIT && countValues(json) > VALUE_LIMIT) throw new Flaw('line-too-long')
   try {
-    const value: unknown = isUtf8(bytes) ? JSON.parse(bytes.toString()) : undefined
+    const value: unknown = typeof json === 'string' || isUtf8(json) ? JSON.parse(json.toString()) : undefined
     return isFields(value) ? value : undefined
   } catch {
     return undefined
@@ -53,19 +58,23 @@ export function parseHeader(line: Buffer): string {
   return sessionId
 }
 
-export type RecordLine = { seq: number; chain: string } & ({ salt: Buffer; body: Buffer } | { digest: Buffer })
+/** Hashes and salts are in hex. A body is bytes in a file, and text in the store. */
+export type ChainRecord = { seq: number; chain: string } & (
+  | { salt: string; body: Buffer | string }
+  | { digest: string }
+)
 
 const RECORD_START =
   /^\{"seq":([1-9]\d{0,14}),"chain":"([0-9a-f]{64})",(?:"salt":"([0-9a-f]{32})","event":|"digest":"([0-9a-f]{64})"\}$)/
 const CLOSING_BRACE = 0x7d
 
-export function parseRecord(line: Buffer): RecordLine {
+export function parseRecord(line: Buffer): ChainRecord {
   const match = RECORD_START.exec(line.toString('latin1', 0, 200))
   if (!match || line.at(-1) !== CLOSING_BRACE) throw new Flaw('malformed')
   const [start, seq, chain = '', salt, digest = ''] = match
   return salt
-    ? { seq: Number(seq), chain, salt: Buffer.from(salt, 'hex'), body: line.subarray(start.length, -1) }
-    : { seq: Number(seq), chain, digest: Buffer.from(digest, 'hex') }
+    ? { seq: Number(seq), chain, salt, body: line.subarray(start.length, -1) }
+    : { seq: Number(seq), chain, digest }
 }
 
 export const isSealLine = (line: Buffer): boolean => line.toString('latin1', 0, 8) === '{"seal":'

@@ -1,16 +1,25 @@
 import type { Verification } from '../../../shared/audit/record.ts'
 import { DocketError } from '../../../shared/errors.ts'
-import { readRecordLines } from '../../store/audit/record-lines.ts'
+import { readRecords, type StoredRecord } from '../../store/audit/records.ts'
 import { readReceived } from '../../store/audit/seals.ts'
 import type { Connection } from '../../store/connection.ts'
 import { sessionKey } from '../../store/keys.ts'
 import { countEvents } from '../../store/sessions.ts'
+import { SALT_BYTES } from '../chain.ts'
 import { ownKeys } from '../key.ts'
 import { type Tick, untracked } from '../progress.ts'
 import { type CheckedRecord, RecordChecker } from './checker.ts'
 import type { Expectations } from './expectations.ts'
 import { Flaw } from './flaw.ts'
+import type { ChainRecord } from './format.ts'
 import { text } from './messages.ts'
+
+/** Takes only what a line of an audit file could hold. */
+function wellFormed([seq, , chain, isWithheld, saltOrDigest, body]: StoredRecord): ChainRecord {
+  if (isWithheld && saltOrDigest.length === 64 && body === null) return { seq, chain, digest: saltOrDigest }
+  if (!isWithheld && saltOrDigest.length === 2 * SALT_BYTES) return { seq, chain, salt: saltOrDigest, body: body ?? '' }
+  throw new Flaw('malformed')
+}
 
 /** Yields a stored session's records as it checks them, and returns the result. */
 export function* checkedRecords(
@@ -29,14 +38,15 @@ export function* checkedRecords(
   )
   checker.start(received?.originalId ?? sessionId)
   try {
-    for (const { type, line } of readRecordLines(db, session)) {
+    for (const stored of readRecords(db, session)) {
+      const type = stored[1]
       checker.line = checker.count + 2
       if (received && checker.count === expected) {
         // A new name is this installation's own note, and no part of the file.
         if (type === 'session.renamed') continue
         throw new Flaw('after-seal')
       }
-      const record = checker.add(line)
+      const record = checker.add(wellFormed(stored))
       if (!received && record.content && record.content.event.type !== type) throw new Flaw('edited', record.seq)
       if (record.seq % 256 === 0) tick(record.seq / expected)
       yield record

@@ -10,9 +10,9 @@ import { dropSession } from './removal.ts'
 export interface ReceivedRecord {
   seq: number
   chain: string
-  digest: Buffer
+  digest: string
   /** These three are absent when it is withheld. */
-  salt?: Buffer
+  salt?: string
   body?: string
   event?: DocketEvent
   /** False when `event` only stands in for `body`. */
@@ -47,11 +47,11 @@ export function appendReceived(db: Connection, session: number, sessionId: strin
     for (const { seq, chain, digest, salt, body, event, isReadable } of records) {
       const key = eventKey(session, seq)
       db.run(
-        'INSERT INTO events VALUES (?, ?, NULL, ?, ?, ?, ?, ?)',
+        'INSERT INTO events VALUES (?, ?, NULL, ?, unhex(?), unhex(?), unhex(?), ?)',
         key,
         session,
         event?.type ?? 'withheld',
-        Buffer.from(chain, 'hex'),
+        chain,
         salt,
         event ? null : digest,
         isReadable ? body : JSON.stringify(event),
