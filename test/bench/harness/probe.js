@@ -2,9 +2,9 @@
 globalThis.probe = {
   inputAt: 0,
 
-  /** The elements that match and are on screen. */
+  /** The elements that match and are on screen. It is lazy, since measuring a skipped element has it laid out. */
   shown: (selector) =>
-    [...document.querySelectorAll(selector)].filter((element) => {
+    document.querySelectorAll(selector).values().filter((element) => {
       const { top, bottom, height } = element.getBoundingClientRect()
       return height > 0 && bottom > 0 && top < innerHeight && element.checkVisibility({ visibilityProperty: true })
     }),

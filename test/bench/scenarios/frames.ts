@@ -56,7 +56,7 @@ async function scrolling(home: string) {
   await using window = await Window.open(home)
   await window.openSession()
   const idle = await idleFrame(window)
-  const topSeq = () => window.evaluate(`Number(probe.shown('[data-seq]')[0].dataset.seq)`)
+  const topSeq = () => window.evaluate(`Number(probe.shown('[data-seq]').next().value.dataset.seq)`)
   const from = await topSeq()
   const yDistance = (SCROLL_PX_PER_SECOND * WATCH_MS) / 1000
   const wheel = { x: 650, y: 350, yDistance, speed: SCROLL_PX_PER_SECOND, gestureSourceType: 'mouse' }
