@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { PermissionRequest, PermissionRequestResult, SessionHooks } from '@github/copilot-sdk'
 import { messageOf } from '../../shared/errors.ts'
 import { type DocketEvent, newEvent } from '../../shared/events/index.ts'
+import type { Enclosure } from '../permissions/enclosure.ts'
 import type { OpenCall, OpenCalls } from './open-calls.ts'
 
 type Hook = NonNullable<SessionHooks['onPreToolUse']>
@@ -10,7 +11,9 @@ type HookInput = Parameters<Hook>[0]
 type HookOutput = Exclude<Awaited<ReturnType<Hook>>, void>
 
 /** The gate's answer. It comes only once the call and the decision are on disk. */
-export type Clearance = { allowed: true; arguments?: unknown } | { allowed: false; message: string }
+export type Clearance =
+  | { allowed: true; arguments?: unknown; enclosure?: Enclosure }
+  | { allowed: false; message: string }
 
 export interface CheckpointHost {
   /** `args` are what would run, should they differ from those announced. */
@@ -27,9 +30,11 @@ const COVERED_KINDS = ['shell', 'read', 'write', 'url', 'mcp', 'custom-tool']
 export class Checkpoint {
   readonly #calls: OpenCalls
   readonly #host: CheckpointHost
+  readonly #enclose: (enclosure: Enclosure) => Promise<void>
   readonly #announcements = new EventEmitter().setMaxListeners(0)
 
-  constructor(calls: OpenCalls, host: CheckpointHost) {
+  constructor(calls: OpenCalls, host: CheckpointHost, enclose: (enclosure: Enclosure) => Promise<void>) {
+    this.#enclose = enclose
     this.#calls = calls
     this.#host = host
   }
@@ -46,6 +51,7 @@ export class Checkpoint {
         this.#claim(input) ?? (await this.#claimWhenAnnounced(input)),
         input.toolArgs,
       )
+      if (clearance.allowed && clearance.enclosure) await this.#enclose(clearance.enclosure)
       if (clearance.allowed) return { permissionDecision: 'allow', modifiedArgs: clearance.arguments }
       return { permissionDecision: 'deny', permissionDecisionReason: clearance.message }
     } catch (error) {

@@ -10,7 +10,7 @@ import { removeSpilledOutput } from './output-buffer.ts'
 import { endMarked } from './processes.ts'
 import { questionHandlers } from './question-handlers.ts'
 import type { RawEvent } from './raw-event.ts'
-import { requireSandbox, sandboxProfileOf } from './sandbox.ts'
+import { requireSandbox, Sandbox, sandboxProfileOf } from './sandbox.ts'
 import { type EngineSetup, sessionConfig } from './session-config.ts'
 import { StallWatch } from './stall-watch.ts'
 import { LiveTranslator } from './translate-live.ts'
@@ -42,6 +42,7 @@ export class Engine {
   readonly #scratch: string
   readonly #host: EngineHost
   readonly #checkpoint: Checkpoint
+  readonly #sandbox: Sandbox
   readonly #stalls = new StallWatch()
   #session!: CopilotSession
   #pulse?: NodeJS.Timeout
@@ -49,12 +50,15 @@ export class Engine {
   #early?: DocketEvent[] = []
   #closing?: Promise<void>
 
-  private constructor(client: CopilotClient, sessionId: string, scratch: string, host: EngineHost) {
+  private constructor(client: CopilotClient, setup: EngineSetup, scratch: string, host: EngineHost) {
     this.#scratch = scratch
     this.#client = client
-    this.#sessionId = sessionId
+    this.#sessionId = setup.sessionId
     this.#host = host
-    this.#checkpoint = new Checkpoint(this.translator.openCalls, host)
+    this.#sandbox = new Sandbox(setup)
+    this.#checkpoint = new Checkpoint(this.translator.openCalls, host, (enclosure) =>
+      this.#sandbox.enclose(this.#session, enclosure),
+    )
   }
 
   static async start(setup: EngineSetup, resume: boolean, host: EngineHost): Promise<Engine> {
@@ -73,7 +77,7 @@ export class Engine {
         DOCKET_SESSION: setup.sessionId,
       },
     })
-    const engine = new Engine(client, setup.sessionId, scratch, host)
+    const engine = new Engine(client, setup, scratch, host)
     try {
       await engine.#open(setup, resume)
       return engine
@@ -117,6 +121,7 @@ export class Engine {
     const patience = (): Promise<void> => delay(SHUTDOWN_PATIENCE_MS, undefined, { ref: false })
     return (this.#closing ??= Promise.race([this.#client.stop().catch(() => undefined), patience()])
       .then(() => this.#client.forceStop())
+      .then(() => this.#sandbox.tidy())
       .then(() => removeSpilledOutput(this.#scratch)))
   }
 
@@ -136,7 +141,7 @@ export class Engine {
   }
 
   async #open(setup: EngineSetup, resume: boolean): Promise<void> {
-    await requireSandbox(this.#client, sandboxProfileOf(setup.launch))
+    await requireSandbox(sandboxProfileOf(setup.launch))
     const config = {
       ...sessionConfig(setup),
       ...questionHandlers(this.#host.ask),

@@ -1,6 +1,6 @@
 import type { SessionConfigBase } from '@github/copilot-sdk'
 import type { Launch } from '../../shared/launch.ts'
-import { sandboxConfig, sandboxProfileOf } from './sandbox.ts'
+import { sandboxConfig } from './sandbox.ts'
 import type { Integrations } from './integrations.ts'
 
 export type McpServers = NonNullable<SessionConfigBase['mcpServers']>
@@ -19,10 +19,16 @@ export interface EngineSetup {
 }
 
 /** The gate cannot see what these do: they run code of the model's making, read other sessions, or fetch by themselves. */
-const UNSEEN_TOOLS = ['run_dynamic_workflow', 'dynamic_workflows_manage', 'session_store_sql', 'fetch_copilot_cli_documentation']
+const UNSEEN_TOOLS = [
+  'run_dynamic_workflow',
+  'dynamic_workflows_manage',
+  'session_store_sql',
+  'fetch_copilot_cli_documentation',
+]
 
 /** Both creating and resuming use this, since the runtime forgets the safety options when a session closes. */
-export function sessionConfig({ home, launch, credential, mcpServers, integrations }: EngineSetup): SessionConfigBase {
+export function sessionConfig(setup: EngineSetup): SessionConfigBase {
+  const { launch, credential, mcpServers, integrations } = setup
   const { endpoint } = launch
   return {
     clientName: 'docket',
@@ -41,7 +47,7 @@ export function sessionConfig({ home, launch, credential, mcpServers, integratio
       : { gitHubToken: credential }),
     streaming: true,
     includeSubAgentStreamingEvents: true,
-    sandboxConfig: sandboxConfig(sandboxProfileOf(launch), home),
+    sandboxConfig: sandboxConfig(setup),
 
     // A second line behind the hook: no command runs unless the permission handler agrees.
     managedSettings: { permissions: { ask: ['Shell(*)'] } },

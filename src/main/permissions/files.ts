@@ -18,10 +18,12 @@ export const shown = (gate: Gate, path: string): string =>
 const isScratch = ({ scratchFolder }: Gate, real: string): boolean =>
   scratchFolder !== undefined && below(scratchFolder, real) !== undefined
 
-function isNotes({ dataFolder, scratchFolder }: Gate, real: string): boolean {
-  if (scratchFolder === undefined) return false
-  const sessionId = basename(dirname(scratchFolder))
-  return NOTES.test(below(join(dataFolder, 'runtime', 'session-state', sessionId), real) ?? '')
+export const notesFolder = ({ dataFolder, scratchFolder }: Gate): string | undefined =>
+  scratchFolder && join(dataFolder, 'runtime', 'session-state', basename(dirname(scratchFolder)))
+
+function isNotes(gate: Gate, real: string): boolean {
+  const folder = notesFolder(gate)
+  return folder !== undefined && NOTES.test(below(folder, real) ?? '')
 }
 
 export function isDocketData(gate: Gate, real: string): boolean {

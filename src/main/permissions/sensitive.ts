@@ -8,7 +8,13 @@ const SECRET_NAMES = [
 ].flatMap((line) => line.split(' '))
 
 /** Those that are known only by the folder that they are in. */
-const SECRET_PATHS = ['.docker/config.json', '.config/gh', '.config/gcloud', '.codex/auth.json', 'library/keychains']
+export const SECRET_PATHS = [
+  '.docker/config.json',
+  '.config/gh',
+  '.config/gcloud',
+  '.codex/auth.json',
+  'library/keychains',
+]
 
 const SECRETS = [...SECRET_NAMES, ...SECRET_PATHS]
 

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import { type ActionKind, describeCall } from '../../shared/actions.ts'
+import { type Action, type ActionKind, describeCall } from '../../shared/actions.ts'
 import type { PermissionRequest } from '../../shared/api/requests.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { type Decision, newEvent } from '../../shared/events/index.ts'
@@ -8,9 +8,11 @@ import type { Reason, Rule } from '../../shared/permissions.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { Clearance } from '../copilot/checkpoint.ts'
 import type { OpenCall } from '../copilot/open-calls.ts'
+import type { Enclosure } from '../permissions/enclosure.ts'
 import type { GateCall, Judgement } from '../permissions/policy.ts'
 import { maskText } from '../secrets/mask.ts'
 import type { Answer, AskPerson } from './asking.ts'
+import type { Allowed, Obstacle } from './confinement.ts'
 import { denialMessage } from './denial-message.ts'
 import { previewCall } from './preview.ts'
 import type { Recorder } from './recorder.ts'
@@ -29,6 +31,8 @@ export interface GateHost {
   beforeJudging(): Promise<void>
   /** The last step before an allowed call that may change files. */
   beforeChanging(): Promise<unknown>
+  /** The sandbox's bounds for an allowed call, in a session that has one. */
+  enclose(action: Action, allowed: Allowed): Promise<Enclosure | Obstacle | undefined>
   agentName(agentId: string): string
   allowEdits(): Promise<void>
   stop(): void
@@ -37,6 +41,7 @@ export interface GateHost {
 interface Ruling extends Omit<Decision, 'callId' | 'waitedMs'> {
   allowed: boolean
   arguments?: unknown
+  enclosure?: Enclosure
   askedAt?: number
   stop?: boolean
 }
@@ -81,7 +86,14 @@ export class Gate {
     const ruling = this.#prepare(call, args, ended).catch((error: unknown) =>
       refusal({ code: 'gate-error', subject: messageOf(error) }),
     )
-    const { allowed, askedAt, stop, arguments: narrowed, ...decision } = await unlessAborted(ended, ruling, stopped)
+    const {
+      allowed,
+      askedAt,
+      stop,
+      enclosure,
+      arguments: narrowed,
+      ...decision
+    } = await unlessAborted(ended, ruling, stopped)
 
     const { data, parentId } = call.called
     const recorded = {
@@ -100,7 +112,7 @@ export class Gate {
     await unlessAborted(ended, committed, undefined)
 
     if (!allowed) return { allowed, message: denialMessage(recorded) }
-    if (!ended.aborted) return { allowed, arguments: narrowed }
+    if (!ended.aborted) return { allowed, arguments: narrowed, enclosure }
     // Stopped while the grant waited for the store: the record must not say that the call went ahead.
     call.verdict = 'denied'
     const withdrawn: Decision = {
@@ -130,11 +142,12 @@ export class Gate {
     await this.#host.beforeJudging()
     if (call.sharesId) return refusal({ code: 'shared-id' })
     const ruling = await this.#rule(call, args, ended)
-    const { toolName, mcp } = call.called.data
-    const mayChange =
-      CHANGING_KINDS.includes(describeCall(toolName, args, mcp).kind) && ruling.rule !== 'read-only-command'
-    if (ruling.allowed && mayChange && !ended.aborted) await this.#host.beforeChanging()
-    return ruling
+    const { callId, toolName, mcp } = call.called.data
+    if (!ruling.allowed || ended.aborted) return ruling
+    const action = describeCall(toolName, args, mcp)
+    if (CHANGING_KINDS.includes(action.kind) && ruling.rule !== 'read-only-command') await this.#host.beforeChanging()
+    const enclosure = await this.#host.enclose(action, { ...ruling, callId, agentId: call.called.parentId })
+    return typeof enclosure === 'string' ? refusal({ code: enclosure }) : { ...ruling, enclosure }
   }
 
   async #rule(call: OpenCall, args: unknown, ended: AbortSignal): Promise<Ruling> {

@@ -1,9 +1,11 @@
 import { type DocketEvent, newEvent, type Question, type QuestionReply } from '../../shared/events/index.ts'
 import type { Rule } from '../../shared/permissions.ts'
+import { sandboxProfileOf } from '../copilot/sandbox.ts'
 import { scratchFolder } from '../paths.ts'
 import { decide } from '../permissions/decide.ts'
-import type { GateCall, Judgement } from '../permissions/policy.ts'
+import type { GateCall, Judgement, Policy } from '../permissions/policy.ts'
 import { Snapshots } from '../workspace/snapshots.ts'
+import { Confinement } from './confinement.ts'
 import { Gate } from './gate.ts'
 import { askOnRecord } from './questions.ts'
 import { Spending } from './spending.ts'
@@ -28,6 +30,7 @@ export class Supervisor {
   readonly #controls: Controls
   readonly #spending: Spending
   readonly #snapshots: Snapshots
+  readonly #confinement = new Confinement()
   /** Until its plan is approved, the agent may only read. */
   #planning: boolean
   #pause?: Promise<void>
@@ -48,6 +51,10 @@ export class Supervisor {
       folder: state.launch.folder,
       ask: ask && ((request, signal) => this.#spending.whileWaiting(() => ask(request, signal))),
       judge: (call, rules) => this.#judge(call, rules),
+      enclose: async (action, allowed) =>
+        controls.confined() || sandboxProfileOf(state.launch) !== 'off'
+          ? this.#confinement.around(this.#policy(await state.rulebook.current()), action, allowed)
+          : undefined,
       beforeJudging: () => this.#pause ?? this.#pauseIfSpent(),
       beforeChanging: () => (this.#baseline ??= this.#takeBaseline()),
     })
@@ -55,6 +62,7 @@ export class Supervisor {
 
   observe(event: DocketEvent): void {
     this.#spending.observe(event)
+    this.#confinement.observe(event)
   }
 
   async ask(question: Question): Promise<QuestionReply> {
@@ -80,17 +88,23 @@ export class Supervisor {
   }
 
   async #judge(call: GateCall, rules: Rule[]): Promise<Judgement> {
+    const policy = this.#policy(rules)
+    const unseen = policy.mode === 'autonomous' && policy.sandboxed
+    return decide(call, { ...policy, sandboxed: unseen && (await this.#confinement.holds(policy)) })
+  }
+
+  #policy(rules: Rule[]): Policy {
     const { id, launch, core } = this.#state
     const { home } = core.store
     const mode = this.#planning ? 'read-only' : launch.mode
-    return decide(call, {
+    return {
       folder: launch.folder,
       dataFolder: home,
       scratchFolder: scratchFolder(home, id),
       mode,
       rules,
       sandboxed: this.#controls.confined(),
-    })
+    }
   }
 
   /** Every agent's next call waits on the one question. */

@@ -321,6 +321,31 @@ table(
 )
 
 table(
+  'in autonomous mode, with no rule that an unclear command could dodge',
+  ['deny read(private/**)', 'deny url(example.com)'],
+  {
+    allow: ['for f in *.txt; do wc "$f"; done', 'cat $(ls src)', '$X', 'mkdir -p out/{a,b}'],
+    ask: ['for f in a; do cat .env; done', 'git commit -m x'],
+    deny: ['while true; do cat private/notes.txt; done'],
+  },
+  { mode: 'autonomous', sandboxed: true },
+)
+
+table(
+  'in autonomous mode, with a rule for one program',
+  ['deny shell(npm publish *)'],
+  { allow: ['cat $(ls src)'], ask: ['npm $X', 'env $X publish', 'for f in a; do $f; done'], deny: [] },
+  { mode: 'autonomous', sandboxed: true },
+)
+
+table(
+  'in autonomous mode, with a rule that the sandbox cannot keep',
+  ['deny write(dist/**)'],
+  { allow: [], ask: ['touch $X', 'echo x > $X'], deny: [] },
+  { mode: 'autonomous', sandboxed: true },
+)
+
+table(
   'in read-only mode',
   ['shell(npm test *)', 'write(**)'],
   {

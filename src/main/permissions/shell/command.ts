@@ -68,6 +68,9 @@ function permit(gate: Gate, command: Command, use: Use, rule: ShellRule | undefi
   const besidesSettings = doubts.filter((doubt) => !asksAbout(doubt, 'git-setting'))
   if (use.readOnly) return [builtIn('allow', 'read-only-command'), ...doubts]
   if (rule) return [byRule(rule), ...besidesSettings]
+  // The sandbox keeps the repository as it is, unless a person or their rule says otherwise.
+  if (gate.mode === 'autonomous' && command.words[0]?.text === 'git')
+    return [...besidesSettings, ask('protected-file', '.git', suggestRule(command))]
   if (gate.mode === 'autonomous') return [builtIn('allow', 'mode-autonomous'), ...besidesSettings]
   if (command.vouched) return besidesSettings
   return [...doubts, ask('command', textsOf([...command.variables, ...command.words]).join(' '), suggestRule(command))]

@@ -6,7 +6,7 @@ import type { GateCall } from '../policy.ts'
 import { ask, asksAbout, builtIn, type Ruling, type Rulings } from '../ruling.ts'
 import { judgeCommand, type Insertions } from './command.ts'
 import { parseScript } from './grammar.ts'
-
+import { limitsProgram } from './match.ts'
 import { commandName } from './powershell.ts'
 import type { Command, Dialect, Redirect } from './script.ts'
 import { unwrap } from './wrappers.ts'
@@ -14,6 +14,7 @@ import { unwrap } from './wrappers.ts'
 const MOST_COMMANDS = 500
 const MOST_WORDS = 5000
 const MOST_FOLDERS = 16
+const ELSEWHERE = /^(?:[\\/~]|\.\.|[a-z]:)/i
 
 function judgeRedirect(gate: Gate, from: string, { access, target }: Redirect): Ruling[] {
   if (target.expands)
@@ -43,6 +44,18 @@ function foldersAfter(folders: string[], { words, leads }: Command, dialect: Dia
   return all.size > MOST_FOLDERS ? undefined : [...all]
 }
 
+/** The doubts that need no person where the sandbox holds: those that no deny or ask rule could be hiding behind. */
+function leftToSandbox({ limiting }: Gate, commands: Command[], dialect: Dialect): string[] {
+  // It hides the project's files that a rule closes, but cannot guard a file that is yet to be made.
+  const unguarded = limiting.some(
+    (rule) => rule.kind === 'write' || (rule.kind === 'read' && rule.globs.some((glob) => ELSEWHERE.test(glob))),
+  )
+  if (unguarded) return ['outside-folder']
+  if (!limiting.some(({ kind }) => kind === 'shell')) return ['outside-folder', 'unclear-argument', 'unclear-command']
+  const named = commands.some(({ words }) => limitsProgram(limiting, words[0]?.text ?? '', dialect))
+  return named ? ['outside-folder'] : ['outside-folder', 'unclear-argument']
+}
+
 /** Each command line starts afresh in the project's folder: the runtime keeps no variable and no `cd` between calls. */
 export async function judgeShell(gate: Gate, call: GateCall, source: string, dialect: Dialect): Promise<Rulings> {
   const script = unwrap(await parseScript(source, dialect), dialect)
@@ -64,8 +77,8 @@ export async function judgeShell(gate: Gate, call: GateCall, source: string, dia
   if (unclear !== undefined)
     found.unshift([gate.mode === 'read-only' ? builtIn('deny', 'mode-read-only') : ask('unclear-command', unclear)])
 
-  // What a command can reach outside the folder is for the sandbox to say.
-  const confined = (ruling: Ruling): boolean => gate.mode === 'autonomous' && asksAbout(ruling, 'outside-folder')
+  const left = gate.mode === 'autonomous' ? leftToSandbox(gate, commands, dialect) : []
+  const confined = (ruling: Ruling): boolean => asksAbout(ruling, ...left)
   const rulings = found.flat().map((ruling) => (confined(ruling) ? builtIn('allow', 'mode-autonomous') : ruling))
   if (insertions.size === 0 || unclear !== undefined) return { rulings }
   const command = [...insertions]

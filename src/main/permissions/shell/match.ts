@@ -51,6 +51,12 @@ function resembles(pattern: string[], args: string[]): boolean {
     .every((wanted) => present.some((piece) => spelled(wanted.toLowerCase(), piece)))
 }
 
+/** Whether some arguments could bring this program under one of the rules. */
+export const limitsProgram = (rules: GateRule[], program: string, dialect: Dialect): boolean =>
+  shellRules(rules).some(({ words: [wanted = ''] }) =>
+    fitsWord(commandName(wanted, dialect), commandName(program, dialect)),
+  )
+
 /** A deny or ask rule goes by the program's bare name. A command that only resembles it is put to a person. */
 export function limitingRules(rules: GateRule[], [program = '', ...args]: string[], dialect: Dialect): Ruling[] {
   const name = commandName(program, dialect)
