@@ -11,7 +11,6 @@ import type { Desk } from './desk.ts'
 import { handle } from './ipc.ts'
 import { text } from './messages.ts'
 import { PromptQueue } from './workbench/prompt-queue.ts'
-import type { SandboxState } from '../../shared/events/index.ts'
 
 export function registerSessions({ core, page, dialogs, sessions, requests }: Desk): void {
   const queue = new PromptQueue(page)
@@ -60,11 +59,7 @@ export function registerSessions({ core, page, dialogs, sessions, requests }: De
     await (await sessions.resume(sessionId)).setMode(mode)
   })
   handle('sessions.inView', ({ sessionId }) => requests.view(sessionId))
-  // Finding out starts a runtime, and every prompt box asks. Only a yes is kept, since a no can be mended.
-  let support: SandboxState | undefined
-  handle('sandbox.support', async () =>
-    support?.enabled ? support : (support = await (await import('../copilot/sandbox.ts')).sandboxSupport()),
-  )
+  handle('sandbox.support', async () => (await import('../copilot/sandbox.ts')).sandboxSupport())
   handle('folders.pick', async () => {
     const { filePaths } = await dialog.showOpenDialog(page.window, {
       title: text.pickFolder,

@@ -5,7 +5,7 @@ import { userInfo } from 'node:os'
 import { join, relative } from 'node:path'
 import type { SessionContext } from '../../shared/events/index.ts'
 import type { Launch } from '../../shared/launch.ts'
-import { sandboxProfileOf } from '../copilot/sandbox.ts'
+import { sandboxStateOf } from '../copilot/sandbox.ts'
 import { git, inspect } from '../workspace/git.ts'
 
 /** The files that the runtime adds to its system prompt. */
@@ -75,7 +75,7 @@ export async function contextOf(sessionId: string, launch: Launch): Promise<Sess
     endpointHost: launch.endpoint ? new URL(launch.endpoint.baseUrl).host : 'GitHub Copilot',
     osUser: osUser(),
     mode: launch.mode,
-    sandbox: { enabled: sandboxProfileOf(launch) !== 'off' },
+    sandbox: await sandboxStateOf(launch),
     instructionFiles: instructions,
   }
 }

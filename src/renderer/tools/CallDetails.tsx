@@ -16,6 +16,7 @@ import { Pending } from '../ui/states.tsx'
 import { CallPayloads, dataOf } from './CallPayloads.tsx'
 import { messages } from './messages.ts'
 import { describeDecision, describeOutcome, shortTarget } from './wording.ts'
+import { MakeRuleButton } from '../rules/MakeRuleButton.tsx'
 
 function Facts({ session, detail }: { session: SessionEntry; detail: CallDetail }): ReactNode {
   const { call, events } = detail
@@ -63,6 +64,7 @@ function Facts({ session, detail }: { session: SessionEntry; detail: CallDetail 
         >
           {messages.inTranscript}
         </Button>
+        <MakeRuleButton session={session} call={call} />
         <Button onClick={() => replayAt(call.requestSeq ?? call.seq)}>{replayMessages.fromHere}</Button>
       </div>
     </>
