@@ -33,5 +33,14 @@ export default defineConfig({
   },
   // A sandboxed preload must be CommonJS.
   preload: { build: { rolldownOptions: { output: { format: 'cjs' } } } },
-  renderer: { plugins: [react(), tailwind()], build: { minify: true, license }, worker: { format: 'es' } },
+  renderer: {
+    plugins: [react(), tailwind()],
+    build: {
+      minify: true,
+      license,
+      // Each file costs the launch a round trip to the main process.
+      rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+    },
+    worker: { format: 'es' },
+  },
 })

@@ -57,9 +57,9 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
     netChanges(store, sessionId),
   ])
   const measured = (await net?.files()) ?? []
-  const tools = Object.keys(session.toolCounts).filter((name) =>
-    ['write', 'shell'].includes(describeCall(name, {}).kind),
-  )
+  // A command counts only for a file that is known to have changed.
+  const kinds = measured.length > 0 ? ['write', 'shell'] : ['write']
+  const tools = Object.keys(session.toolCounts).filter((name) => kinds.includes(describeCall(name, {}).kind))
   const calls = callsByPath(
     await store.read.readCallsOfTools(sessionId, tools, CALLS_SEARCHED),
     session.folder,

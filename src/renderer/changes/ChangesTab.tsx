@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useDeferredValue, useState } from 'react'
+import type { ChangedFile } from '../../shared/api/workbench.ts'
 import type { SessionEntry } from '../../shared/views.ts'
 import { attempt, useApi } from '../data/api.ts'
 import { isBusy } from '../sessions/status.ts'
@@ -11,6 +12,19 @@ import { messages } from './messages.ts'
 import { useSlowly } from './slowly.ts'
 
 const OPEN_AT_FIRST = 8
+const DRAWN_AT_FIRST = 30
+
+/** A screenful is drawn at once, and the rest in the background. */
+function FileList({ session, files }: { session: SessionEntry; files: ChangedFile[] }): ReactNode {
+  const drawn = useDeferredValue(Infinity, DRAWN_AT_FIRST)
+  return (
+    <ul className="flex flex-col gap-2.5">
+      {files.slice(0, drawn).map((file, index) => (
+        <FileCard key={file.path} session={session} file={file} startOpen={index < OPEN_AT_FIRST} />
+      ))}
+    </ul>
+  )
+}
 
 export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
   const { id: sessionId, eventCounts: counts } = session
@@ -48,11 +62,7 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
         </div>
         {worktree && !worktree.present && <Banner tone="neutral">{messages.worktreeGone(worktree.branch)}</Banner>}
         {!measured && (count > 0 || !session.resumable) && <Banner tone="neutral">{messages.notMeasured}</Banner>}
-        <ul className="flex flex-col gap-2.5">
-          {files.map((file, index) => (
-            <FileCard key={file.path} session={session} file={file} startOpen={index < OPEN_AT_FIRST} />
-          ))}
-        </ul>
+        <FileList session={session} files={files} />
       </div>
       {count === 0 && <Empty title={messages.none} hint={messages.noneHint} />}
       {committing && (

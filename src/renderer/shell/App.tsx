@@ -47,7 +47,10 @@ export function App(): ReactNode {
   }, [language])
   useEffect(() => {
     // Off the launch path, yet ready by the first click.
-    if (launched) void Promise.all([Overlays.preload(), SessionView.preload()])
+    if (!launched) return
+    void Promise.all([Overlays.preload(), SessionView.preload()])
+      .then(() => import('../sessions/warm-up.ts'))
+      .then(({ warmUp }) => requestIdleCallback(warmUp))
   }, [launched])
   if (!language) return <Pending query={settings} />
   return (
