@@ -6,6 +6,7 @@ import { bash, byPrompt, steps } from '../support/script.ts'
 import { allowOnce, expect, nativeDialog, nativeWindows, startTask, test } from '../support/window.ts'
 
 const transcriptOf = (page) => page.getByRole('region', { name: 'Transcript' })
+const statusOf = (page) => page.getByRole('status').filter({ hasNotText: 'Loading' })
 
 async function send(page, prompt: string) {
   await page.getByLabel('Message to the agent').fill(prompt)
@@ -27,7 +28,7 @@ test('the app is killed at a dialog: the request reads unanswered, no dialog ret
   await once(first.app.process(), 'exit')
 
   const { page } = await open([`--session=${sessionId}`])
-  await expect(page.getByRole('status')).toHaveText('Interrupted')
+  await expect(statusOf(page)).toHaveText('Interrupted')
   const calls = await page.evaluate(
     (id) => window.docket.invoke('calls.page', { sessionId: id, before: 9, after: 0 }),
     sessionId,
@@ -51,10 +52,10 @@ test('a retry is shown, and the abandoned text goes', async ({ open, model, fold
   await startTask(window, baseUrl, folder())
   await expect(transcriptOf(window.page)).toContainText('Half an')
   responses[0].destroy()
-  await expect(window.page.getByRole('status')).toContainText('attempt 2')
+  await expect(statusOf(window.page)).toContainText('attempt 2')
   await expect(transcriptOf(window.page)).not.toContainText('Half an')
   answer()
-  await expect(window.page.getByRole('status')).toHaveText('Idle')
+  await expect(statusOf(window.page)).toHaveText('Idle')
   await expect(transcriptOf(window.page).getByText('Half an')).toHaveText(['Half an answer.'])
 })
 
@@ -75,7 +76,7 @@ test('a locked database is named, also after a reload, and the run goes on when 
   await expect(alert).toContainText('agents are waiting')
   expect(readdirSync(cwd)).toEqual([])
   unlock()
-  await expect(window.page.getByRole('status')).toHaveText('Idle')
+  await expect(statusOf(window.page)).toHaveText('Idle')
   await expect(alert).toHaveCount(0)
   expect(readdirSync(cwd)).toEqual(['made'])
 })
@@ -99,7 +100,7 @@ test("with the runtime's log gone, the history shows and a new session takes ove
   }))
   const first = await open()
   const sessionId = await startTask(first, baseUrl, folder())
-  await expect(first.page.getByRole('status')).toHaveText('Idle')
+  await expect(statusOf(first.page)).toHaveText('Idle')
   await first.app.close()
   rmSync(join(home, 'runtime'), { recursive: true })
 
@@ -132,5 +133,5 @@ test('during endless output the window can be typed in and stopped, and holds li
   await expect(page.getByLabel('Message to the agent')).toHaveValue('still here')
   expect(await page.evaluate(() => document.body.textContent.length)).toBeLessThan(50_000)
   await page.getByRole('button', { name: 'Stop' }).click()
-  await expect(page.getByRole('status')).toHaveText('Stopped')
+  await expect(statusOf(page)).toHaveText('Stopped')
 })
