@@ -20,3 +20,8 @@ export const locale = (): string => (current === 'zh' ? 'zh-CN' : 'en')
 export function defineMessages<Messages extends object>(catalogue: { en: Messages; zh: NoInfer<Messages> }): Messages {
   return new Proxy(catalogue.en, { get: (_, key) => catalogue[current][key as keyof Messages] })
 }
+
+export const count = (value: number): string => value.toLocaleString(locale())
+
+/** For English texts. */
+export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`

@@ -13,3 +13,14 @@ export const asNumber = (value: unknown): number | undefined =>
   typeof value === 'number' && Number.isFinite(value) ? value : undefined
 
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
+
+/** Deeper values overflow the stack of whatever serialises, copies or shows them. */
+const DEPTH_LIMIT = 200
+
+export function isShallow(value: unknown, depth = DEPTH_LIMIT): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  if (depth === 0) return false
+  for (const inner of Array.isArray(value) ? value : Object.values(value))
+    if (!isShallow(inner, depth - 1)) return false
+  return true
+}

@@ -18,7 +18,7 @@ export interface Launch {
   /** Left out for the provider's own default. */
   model?: string
   /** Left out for GitHub Copilot. An `id` names an endpoint in Settings. */
-  endpoint?: Pick<Endpoint, 'kind' | 'baseUrl' | 'apiVersion'> & { id?: string }
+  endpoint?: Pick<Endpoint, 'kind' | 'baseUrl' | 'apiVersion' | 'responses'> & { id?: string }
   reasoningEffort?: string
   mode: Mode
   /** Confine commands. Autonomous mode does so whatever this says. */

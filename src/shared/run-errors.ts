@@ -14,7 +14,7 @@ const steps = defineMessages({
   },
   zh: {
     authentication: '请检查“设置”中的密钥或登录状态（命令行下为 DOCKET_API_KEY），然后重试。',
-    rate_limit: '服务商正在限制请求。请稍等片刻后重试。',
+    rate_limit: '提供方正在限制请求。请稍等片刻后重试。',
     unreachable: '请确认服务器正在运行且地址正确，然后重试。',
     notFound: '请检查模型名称和端点地址（通常以 /v1 结尾）。',
     runtime: '重试即可重新启动。',

@@ -1,7 +1,5 @@
 import type { Source } from './events/index.ts'
 
-export const SOURCES = ['live', 'demo', 'copilot', 'claude', 'codex'] as const satisfies Source[]
-
 /** The parts of a record that can be searched. `input` is the rest of a call's arguments. */
 export const SEARCH_KINDS = ['prompt', 'reply', 'command', 'path', 'input', 'output'] as const
 export type SearchKind = (typeof SEARCH_KINDS)[number]

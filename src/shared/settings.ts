@@ -53,6 +53,14 @@ export const preferencesSchema = z.object({
   reasoningEffort: z.enum(['default', ...EFFORTS]),
 })
 
+const tracingSchema = z.object({
+  endpoint: z.string(),
+  includeContent: z.boolean(),
+  /** Runs that ended before this are never sent unasked. */
+  since: z.number(),
+  hasAuthorization: z.boolean().optional(),
+})
+
 export const settingsSchema = z.looseObject({
   language: preferencesSchema.shape.language.default('system'),
   theme: preferencesSchema.shape.theme.default('system'),
@@ -70,5 +78,7 @@ export const settingsSchema = z.looseObject({
   lastModel: z.object({ providerId: z.string(), model: z.string() }).optional(),
   /** Names of environment variables that agents get beyond the built-in list. */
   passEnvironment: z.array(z.string()).default([]),
+  watchHistories: z.boolean().default(false),
+  tracing: tracingSchema.optional(),
 })
 export type Settings = z.infer<typeof settingsSchema>

@@ -1,14 +1,6 @@
 // What the projection makes of a session's events. Times are milliseconds since 1970; null means unknown.
 import type { ActionKind } from './actions.ts'
-import type {
-  AgentOutcome,
-  DecidedBy,
-  RunError,
-  RunOutcome,
-  SandboxState,
-  Source,
-  StoredEvent,
-} from './events/index.ts'
+import type { DecidedBy, RunError, RunOutcome, SandboxState, Source, StoredEvent } from './events/index.ts'
 import type { Mode, Reason } from './permissions.ts'
 
 export type SessionStatus = 'running' | 'waiting' | 'imported' | RunOutcome
@@ -91,7 +83,7 @@ export interface Agent {
   /** The call that started it. */
   callId: string | null
   sourceCallId: string | null
-  outcome: AgentOutcome | 'running' | 'unknown'
+  outcome: RunOutcome | 'running' | 'unknown'
   startedAt: number
   endedAt: number | null
   calls: number

@@ -62,7 +62,7 @@ test('each way of answering the dialog does what it says', async ({ open, model,
   await expect(page.getByRole('navigation')).toContainText('Needs you · 1')
   await page.getByRole('button', { name: 'Answer…' }).click()
   await deny()
-  for (const label of ['Allow in task', 'Allow in project', 'Allow all edits', 'Stop']) {
+  for (const label of ['Allow in session', 'Allow in project', 'Allow all edits', 'Stop']) {
     await nativeDialog(PERMISSION)
     await pressButton(PERMISSION, (await shown()).at(-1).buttons.indexOf(label))
   }

@@ -157,3 +157,19 @@ test('a budget pauses the run, the context can be compacted, and a fork starts w
   await button(page, 'Compact').click()
   await expect(page.getByText('The conversation was summarised')).toBeVisible()
 })
+
+test('a key that is corrected in Settings is used on Retry', async ({ open, model, folder }) => {
+  const opened = await open()
+  const { page } = opened
+  const baseUrl = await model(({ request, response }) =>
+    request.headers.authorization === 'Bearer right-key'
+      ? { text: 'Welcome.' }
+      : void response.writeHead(401).end('{}'),
+  )
+  await startTask(opened, baseUrl, folder())
+  await expect(page.getByRole('tabpanel')).toContainText(/The run failed[^]*401[^]*Check the key/)
+  const endpoint = { id: baseUrl, name: 'Scripted', kind: 'openai', baseUrl }
+  await page.evaluate((input) => window.docket.invoke('endpoints.save', input), { endpoint, apiKey: 'right-key' })
+  await button(page, 'Retry').click()
+  await expect(page.getByText('Welcome.')).toBeVisible()
+})

@@ -15,7 +15,7 @@ import { createSession } from '../../src/main/index.ts'
 import { commitChanges, diffOf, dropWorktree, listChanges, revertFile } from '../../src/main/workbench/changes.ts'
 import { fork, previewRewind, rewind } from '../../src/main/workbench/history.ts'
 import { isRewound } from '../../src/shared/projection/summary.ts'
-import { docket } from '../support/cli.ts'
+import { docket, startDocket } from '../support/cli.ts'
 import { model, scriptedSession } from '../support/model.ts'
 import { commitAll, git } from '../support/repository.ts'
 import { scratch } from '../support/scratch.ts'
@@ -262,4 +262,39 @@ test("a project's snapshots go with its last session", async () => {
     kept.push(existsSync(snapshotFolder(dataFolder(), first.cwd)))
   }
   expect(kept).toEqual([true, false])
+})
+
+test('after a crash, what a person wrote since is never reverted', async () => {
+  const cwd = scratch({ theirs: 'one\n' })
+  const baseUrl = await model(({ results }) =>
+    results.length ? new Promise(() => undefined) : { calls: [bash('echo x > made; echo two >> theirs')] },
+  )
+  const { child, output, finished } = startDocket([
+    'run',
+    'Go',
+    '--json',
+    '--mode',
+    'allow-edits',
+    '--base-url',
+    baseUrl,
+    '--cwd',
+    cwd,
+  ])
+  await expect.poll(() => output.stdout).toContain('"tool.result"')
+  child.kill('SIGKILL')
+  await finished
+  for (const name of ['theirs', 'mine']) writeFileSync(join(cwd, name), 'by hand')
+  const session = await createSession({ resume: JSON.parse(output.stdout.split('\n')[0]).data.sessionId })
+  for (const name of ['theirs', 'mine']) await expect(revertFile(session, name)).rejects.toThrow(/would lose/)
+  await revertFile(session, 'made')
+  expect(readdirSync(cwd)).toEqual(['mine', 'theirs'])
+})
+
+test('a worktree is not removed from under a fork', async () => {
+  const { session, run, promptSeqs } = await working({}, { cwd: commitAll(scratch({ a: '' })), worktree: true })
+  await run('true')
+  const forked = await createSession({ resume: await fork(session, promptSeqs()[0]), keepWarmMs: 60_000 })
+  onTestFinished(() => forked.close())
+  await forked.sendPrompt(say('ls'))
+  await expect(dropWorktree(session, async () => undefined)).rejects.toThrow(/A fork of this session/)
 })

@@ -1,4 +1,4 @@
-import { app, Notification } from 'electron'
+import { app, type BrowserWindow, Notification } from 'electron'
 import { defineMessages } from '../../shared/i18n.ts'
 import type { Page } from './page.ts'
 import { bringForward } from './window.ts'
@@ -7,11 +7,15 @@ const text = defineMessages({ en: { needsYou: 'Docket needs you' }, zh: { needsY
 
 let waiting = 0
 
+function stopFlashing(this: BrowserWindow): void {
+  this.flashFrame(false)
+}
+
 function notify(page: Page, sessionId: string, body: string): Notification | undefined {
   const { window } = page
   if (window.isDestroyed() || (window.isFocused() && !window.isMinimized())) return undefined
   window.flashFrame(true)
-  window.once('focus', () => window.flashFrame(false))
+  window.off('focus', stopFlashing).once('focus', stopFlashing)
   if (!Notification.isSupported()) return undefined
   // Some desktops read markup in it.
   const notification = new Notification({ title: text.needsYou, body: body.replace(/[<>&]/g, ' ') })

@@ -6,6 +6,7 @@ import { VERSION } from '../version.ts'
 import type { Desk } from './desk.ts'
 import { handle } from './ipc.ts'
 import { text } from './messages.ts'
+import { applyChange } from './integrations/apply.ts'
 
 // This file is on the launch path, so the keychain and the runtime load on first use.
 const endpoints = () => import('../models/endpoints.ts')
@@ -19,7 +20,8 @@ export function applyPreferences(settings: Settings): void {
   nativeTheme.themeSource = settings.theme
 }
 
-export function registerSettings({ core, page, dialogs }: Desk): void {
+export function registerSettings(desk: Desk): void {
+  const { core, page, dialogs } = desk
   handle('settings.get', () => ({
     settings: readSettings(),
     language: language(),
@@ -39,15 +41,15 @@ export function registerSettings({ core, page, dialogs }: Desk): void {
     if (added.length > 0)
       await dialogs.requireConfirmation(text.passQuestion, `${added.join(', ')}\n\n${text.passDetail}`, text.pass)
     updateSettings({ passEnvironment: names })
-    page.changed('settings')
+    await applyChange(desk, ['settings'])
   })
   handle('endpoints.save', async ({ endpoint, apiKey }) => {
     await (await endpoints()).saveEndpoint(endpoint, apiKey)
-    for (const topic of ['settings', 'keys', 'models']) page.changed(topic)
+    await applyChange(desk, ['settings', 'keys', 'models'])
   })
   handle('endpoints.remove', async ({ id }) => {
     await (await endpoints()).removeEndpoint(id)
-    page.changed('settings')
+    await applyChange(desk, ['settings'])
   })
   handle('models.list', async ({ providerId }) => (await import('../models/list.ts')).listModels(providerId))
   handle('links.open', ({ url }) => shell.openExternal(url))

@@ -1,11 +1,21 @@
-import type { ExportOptions, Verification } from '../../shared/audit/record.ts'
+import type { ExportFormat, ExportOptions, Verification } from '../../shared/audit/record.ts'
 import type { Connection } from '../store/connection.ts'
 import { writeAuditFile } from './audit-file.ts'
-import { writeWhole } from './output.ts'
+import { type Write, writeWhole } from './output.ts'
 import type { Tick } from './progress.ts'
 import type { SigningKey } from './signature.ts'
+import type { Report } from './reports/report.ts'
+
+type ReportWriter = (report: Report, write: Write, options: ExportOptions) => void
 
 /** Each format's libraries load only when it is asked for. */
+const REPORT_WRITERS: Record<Exclude<ExportFormat, 'audit'>, () => Promise<ReportWriter>> = {
+  html: async () => (await import('./reports/html.ts')).writeHtml,
+  md: async () => (await import('./reports/markdown.ts')).writeMarkdown,
+  csv: async () => (await import('./reports/csv.ts')).writeCsv,
+  otlp: async () => (await import('./tracing/otlp.ts')).writeOtlp,
+}
+
 export function exportSession(
   db: Connection,
   sessionId: string,
@@ -17,11 +27,8 @@ export function exportSession(
   return writeWhole(path, async (write) => {
     if (options.format === 'audit') return writeAuditFile(db, sessionId, options, key, write, tick)
     const report = await (await import('./reports/report.ts')).buildReport(db, sessionId, options, tick)
-    if (options.format === 'html') (await import('./reports/html.ts')).writeHtml(report, write)
-    if (options.format === 'md') (await import('./reports/markdown.ts')).writeMarkdown(report, write)
-    if (options.format === 'csv') (await import('./reports/csv.ts')).writeCsv(report, write)
-    if (options.format === 'otlp')
-      (await import('./tracing/otlp.ts')).writeOtlp(report, options.includeContent === true, write)
+    const writeReport = await REPORT_WRITERS[options.format]()
+    writeReport(report, write, options)
     return report.record
   })
 }

@@ -1,5 +1,5 @@
-import { plural, seqList } from '../../shared/audit/words.ts'
-import { defineMessages } from '../../shared/i18n.ts'
+import { seqList } from '../../shared/audit/words.ts'
+import { defineMessages, plural } from '../../shared/i18n.ts'
 
 export const text = defineMessages({
   en: {

@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs'
-import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import type { DeletionNote } from '../../shared/audit/record.ts'
 import { deleteWithNote, eraseContent, scrub } from '../store/audit/removal.ts'
@@ -10,6 +9,7 @@ import { requireIntact, verifyStored } from './verify/stored.ts'
 import { readLaunch } from '../store/sessions.ts'
 import { hasSessionsIn } from '../store/workbench/operations.ts'
 import { snapshotFolder } from '../workspace/snapshots.ts'
+import { osUser } from '../os-user.ts'
 
 function removeRuntimeData(home: string, sessionId: string): void {
   // An imported id is any text. Only one that is a plain name can have such folders.
@@ -35,14 +35,12 @@ export function eraseEvents(
   // Erasing an edited event would bury the evidence under a new seal.
   requireIntact(verifyStored(db, sessionId))
   const seqs = [...new Set(chosen)].sort((a, b) => a - b)
-  db.sqlite.pragma('secure_delete = ON')
-  clearTraces(db, sessionId, eraseContent(db, sessionId, { seqs, reason, osUser: userInfo().username }, key), seqs)
+  clearTraces(db, sessionId, eraseContent(db, sessionId, { seqs, reason, osUser: osUser() }, key), seqs)
 }
 
 export function deleteSession(db: Connection, sessionId: string): DeletionNote {
-  db.sqlite.pragma('secure_delete = ON')
   const project = readLaunch(db, sessionId)?.project
-  const { session, note } = deleteWithNote(db, sessionId, userInfo().username)
+  const { session, note } = deleteWithNote(db, sessionId, osUser())
   // A project's sessions share their snapshots.
   if (project && !hasSessionsIn(db, project))
     rmSync(snapshotFolder(db.home, project), { recursive: true, force: true, maxRetries: 3 })

@@ -5,7 +5,7 @@ import { oneLine } from '../../shared/text.ts'
 import type { Call, SessionEntry } from '../../shared/views.ts'
 import { inert, styled } from './output.ts'
 
-const instant = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString())
+export const instant = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString())
 
 /** Swedish happens to write a local time as ISO does. */
 const localTime = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' })

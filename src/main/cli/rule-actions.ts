@@ -7,6 +7,7 @@ import { checkedChange, tryCall, tryOnPast } from '../rules/index.ts'
 import type { Store } from '../store/store.ts'
 import { watched, withStore } from './audit/running.ts'
 import { inert, jsonLine, print, printAll, printJson, warn } from './output.ts'
+import { instant } from './records.ts'
 
 interface Options {
   json?: boolean
@@ -27,8 +28,6 @@ const FIGURES = {
   newlyAsked: 'new prompts',
   unsure: 'prompts that the record cannot settle',
 } as const
-
-const instant = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString())
 
 function printRule({ id, effect, pattern, scope, place, createdAt, lastUsedAt }: StoredRule, json?: boolean): void {
   if (json)

@@ -1,6 +1,7 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
 import { MODES, RULE_EFFECTS, RULE_KINDS } from '../../shared/permissions.ts'
 import type * as Actions from './rule-actions.ts'
+import { collect } from './arguments.ts'
 
 /** The gate loads only for the commands that need it. */
 const action =
@@ -9,8 +10,6 @@ const action =
     const actions: typeof Actions = await import('./rule-actions.ts')
     await (actions[name] as (...given: unknown[]) => Promise<void>)(...args)
   }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 function collectId(value: string, earlier: number[] = []): number[] {
   if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('Give the number that "docket rules" shows.')

@@ -1,7 +1,6 @@
-import type { ModelCapabilitiesOverride, ProviderConfig } from '@github/copilot-sdk'
+import type { ModelCapabilitiesOverride } from '@github/copilot-sdk'
 import type { Launch } from '../../shared/launch.ts'
 import type { Endpoint, Settings } from '../../shared/settings.ts'
-import { readEndpointKey } from '../models/endpoints.ts'
 import { listCopilotModels } from './account.ts'
 import type { Part } from './integrations.ts'
 
@@ -22,11 +21,6 @@ const limitedTo = (tokens: number): ModelCapabilitiesOverride => ({
   limits: { max_context_window_tokens: tokens, max_prompt_tokens: Math.floor(tokens * (1 - ANSWER_SHARE)) },
 })
 
-async function responsesProvider({ id, kind, baseUrl, apiVersion }: Endpoint): Promise<ProviderConfig> {
-  const apiKey = (await readEndpointKey(id)) ?? process.env.DOCKET_API_KEY
-  return { type: kind, wireApi: 'responses', baseUrl, apiKey, azure: apiVersion ? { apiVersion } : undefined }
-}
-
 export async function modelPart(launch: Launch, settings: Settings): Promise<Part> {
   const saved = settings.endpoints.find(({ id }) => id === launch.endpoint?.id)
   const reasoningEffort = await effortFor(launch, settings, saved)
@@ -34,7 +28,6 @@ export async function modelPart(launch: Launch, settings: Settings): Promise<Par
     config: {
       reasoningEffort,
       modelCapabilities: saved?.contextTokens ? limitedTo(saved.contextTokens) : undefined,
-      ...(saved?.responses && { provider: await responsesProvider(saved) }),
     },
     inUse: { reasoningEffort },
   }

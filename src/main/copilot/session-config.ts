@@ -40,6 +40,7 @@ export function sessionConfig(setup: EngineSetup): SessionConfigBase {
           provider: {
             type: endpoint.kind,
             baseUrl: endpoint.baseUrl,
+            wireApi: endpoint.responses ? 'responses' : undefined,
             apiKey: credential,
             azure: endpoint.apiVersion ? { apiVersion: endpoint.apiVersion } : undefined,
           },

@@ -15,7 +15,7 @@ export const text = defineMessages({
   },
   zh: {
     notALog: (path, agents) => `${path} 不是智能体日志。Docket 可以读取 ${agents} 的日志。`,
-    auditFile: (path) => `${path} 是 Docket 审计文件，不是智能体日志。请用“docket verify”校验。`,
+    auditFile: (path) => `${path} 是 Docket 审计文件，不是智能体日志。请用“docket verify”验证。`,
     notUtf8: (path) => `${path} 不是 UTF-8 文本。请另存为 UTF-8 后重新导入。`,
     empty: (path) => `${path} 中没有对话，没有可导入的内容。`,
     missing: (path) => `${path} 不存在，请检查路径。`,

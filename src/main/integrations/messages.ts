@@ -71,7 +71,7 @@ export const text = defineMessages({
     next: '下一页',
     trustQuestion: '加载此文件夹自带的钩子、MCP 服务器和技能？',
     trustWarning:
-      '钩子和服务器会以你的权限运行，且不会再询问。它们调用的脚本也是如此，即使智能体在会话中修改了脚本。钩子可以修改提示、调用和结果；Docket 会在钩子之后审查每次调用。',
+      '钩子和服务器会以你的权限运行，且不会再询问。它们调用的脚本也是如此，即使智能体在会话中修改了脚本。钩子可以修改提示词、调用和结果；Docket 会在钩子之后审查每次调用。',
     trust: '信任此文件夹',
     runQuestion: (name) => `允许 Docket 将此程序作为 MCP 服务器“${name}”运行？`,
     variables: (names) => `环境变量：${names}`,

@@ -47,8 +47,8 @@ export async function saveEndpoint(given: Endpoint, apiKey: string | undefined):
   const previous = readSettings().endpoints.find(({ id }) => id === endpoint.id)
   // A saved key never follows an endpoint to another server.
   const moved = !previous || new URL(previous.baseUrl).origin !== new URL(endpoint.baseUrl).origin
+  if (moved || apiKey !== undefined) await deleteSecret(secretName(endpoint.id))
   if (key) await writeSecret(secretName(endpoint.id), key)
-  else if (moved || apiKey !== undefined) await deleteSecret(secretName(endpoint.id))
   updateSettings({ endpoints: withEntry(readSettings().endpoints, endpoint) })
 }
 

@@ -1,12 +1,12 @@
 // The conditions that a session starts under, for the record.
 import { hash } from 'node:crypto'
 import { readdir, readFile, stat } from 'node:fs/promises'
-import { userInfo } from 'node:os'
 import { join, relative } from 'node:path'
 import type { SessionContext } from '../../shared/events/index.ts'
 import type { Launch } from '../../shared/launch.ts'
 import { sandboxStateOf } from '../copilot/sandbox.ts'
 import { git, inspect } from '../workspace/git.ts'
+import { osUser } from '../os-user.ts'
 
 /** The files that the runtime adds to its system prompt. */
 const INSTRUCTION_FILES = [
@@ -50,15 +50,6 @@ async function instructionFiles(folder: string): Promise<SessionContext['instruc
     }
   }
   return files
-}
-
-function osUser(): string | undefined {
-  try {
-    return userInfo().username
-  } catch {
-    // A container may run under an id that has no name.
-    return process.getuid?.().toString()
-  }
 }
 
 export async function contextOf(sessionId: string, launch: Launch): Promise<SessionContext> {

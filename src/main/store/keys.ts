@@ -11,8 +11,6 @@ export const eventKey = (session: number, seq: number): number => session * SESS
 
 export const seqOf = (key: number): number => key % SESSION_SPAN
 
-export const sessionOf = (key: number): number => Math.floor(key / SESSION_SPAN)
-
 export function sessionKey(db: Connection, sessionId: string): number {
   const [key] = db.column<number>('SELECT key FROM sessions WHERE id = ?', sessionId)
   if (key === undefined) throw new DocketError('no-session', text.noSession(sessionId))

@@ -147,12 +147,14 @@ export function commitChanges(session: LiveSession, message: string, paths: stri
 
 /** `mayDiscard` is asked if anything would be lost, and throws to refuse. */
 export function dropWorktree(session: LiveSession, mayDiscard: (unsaved: string[]) => Promise<void>): Promise<void> {
-  const { launch, recorder } = session.state
+  const { core, id, launch, recorder } = session.state
   return session.whileIdle(async () => {
     const { worktree, project } = launch
     if (!worktree || !existsSync(worktree.path)) throw new DocketError('no-worktree', text.noWorktree)
     const unsaved = await unsavedWork(worktree)
     if (unsaved.length > 0) await mayDiscard(unsaved)
+    if (await core.store.write.isWorktreeInUse(worktree.path, id))
+      throw new DocketError('session-owned', text.worktreeInUse)
     await removeWorktree(project, worktree, unsaved.length > 0)
     await recorder.commit(newEvent('worktree.removed', { ...worktree, discarded: unsaved.length }))
   })

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { FileChange } from '../../shared/events/index.ts'
+import type { EventType, FileChange } from '../../shared/events/index.ts'
 import type { Launch } from '../../shared/launch.ts'
 import type { Store } from '../store/store.ts'
 import { Snapshots, type Version } from '../workspace/snapshots.ts'
@@ -11,14 +11,19 @@ interface Touched {
   last: Version
   /** When the snapshot that `first` comes from was taken. */
   foundAt: number
+  /** After a crash, what was written later than this may be a person's. */
+  crashedAt?: number
 }
 
 interface Span {
   before: string
   after?: string
   at: number
+  /** Its run never measured it, and was last heard of at this time. */
+  crashedAt?: number
 }
 
+const SPAN_EVENTS: EventType[] = ['changes.baseline', 'changes.measured', 'changes.reverted', 'run.ended']
 const SPAN_LIMIT = 100_000
 /** The clock that dates files ticks more coarsely than the one that dates events. */
 const CLOCK_SLACK_MS = 20
@@ -26,23 +31,18 @@ const CLOCK_SLACK_MS = 20
 /** Only what happened during a session's runs counts as its change, and not what a person did between them. */
 async function spansOf(store: Store, sessionId: string, afterSeq: number): Promise<Span[]> {
   const spans: Span[] = []
-  for (const { event } of await store.read.readEventsOfTypes(
-    sessionId,
-    ['changes.baseline', 'changes.measured', 'changes.reverted'],
-    SPAN_LIMIT,
-    afterSeq,
-  )) {
+  for (const { seq, event } of await store.read.readEventsOfTypes(sessionId, SPAN_EVENTS, SPAN_LIMIT, afterSeq)) {
     const [open, at] = [spans.at(-1), Date.parse(event.timestamp)]
-    if (event.type === 'changes.measured' && open) open.after ??= event.data.after
-    const next =
-      event.type === 'changes.baseline'
-        ? { before: event.data.snapshot, at }
-        : event.type === 'changes.reverted'
-          ? { ...event.data, at }
-          : undefined
-    // A run that crashed was never measured; the next snapshot stands in.
-    if (next && open) open.after ??= next.before
-    if (next) spans.push(next)
+    if (open && open.after === undefined) {
+      if (event.type === 'changes.measured') open.after = event.data.after
+      if (event.type === 'run.ended')
+        open.crashedAt ??= Date.parse((await store.read.readEvent(sessionId, seq - 1))?.event.timestamp ?? '') || 0
+    }
+    if (event.type !== 'changes.baseline' && event.type !== 'changes.reverted') continue
+    const next: Span = event.type === 'changes.baseline' ? { before: event.data.snapshot, at } : { ...event.data, at }
+    // For a run that was never measured, the next snapshot stands in.
+    if (open) open.after ??= next.before
+    spans.push(next)
   }
   return spans
 }
@@ -72,7 +72,9 @@ export class NetChanges {
     for (const { path, before, after, pair } of await snapshots.differences(
       changed.map((span) => [span.before, span.after ?? latest]),
     )) {
-      touched.set(path, { first: before, foundAt: changed[pair]?.at ?? 0, ...touched.get(path), last: after })
+      const { at = 0, crashedAt } = changed[pair] ?? {}
+      const known = touched.get(path)
+      touched.set(path, { first: before, foundAt: at, ...known, last: after, crashedAt: known?.crashedAt ?? crashedAt })
     }
     const side = (which: 'first' | 'last'): Promise<string> =>
       snapshots.compose(latest, new Map(Array.from(touched, ([path, file]) => [path, file[which]])))
@@ -102,7 +104,7 @@ export class NetChanges {
     const blocked = new Set((await this.snapshots.differences([[this.#pair[1], now]])).map(({ path }) => path))
     // A renamed file is as old as ever, and its content comes back under its first name.
     const returning = new Set(Array.from(this.#touched.values(), ({ first }) => first))
-    for (const [path, { first, last, foundAt }] of this.#touched) {
+    for (const [path, { first, last, foundAt, crashedAt = Infinity }] of this.#touched) {
       const found = await lstat(join(this.snapshots.folder, path)).catch(() => undefined)
       // An ignored or oversized file can be in the way, or look new only because it is no longer ignored.
       const inTheWay = last === null && found !== undefined
@@ -111,7 +113,8 @@ export class NetChanges {
         found !== undefined &&
         !returning.has(last) &&
         (found.birthtimeMs || found.ctimeMs) < foundAt - CLOCK_SLACK_MS
-      if (inTheWay || olderThanItLooks || (found && !Snapshots.holds(found))) blocked.add(path)
+      if (inTheWay || olderThanItLooks || (found && (!Snapshots.holds(found) || found.ctimeMs > crashedAt)))
+        blocked.add(path)
     }
     return blocked
   }

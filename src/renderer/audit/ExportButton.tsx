@@ -10,6 +10,7 @@ import { copyReceipt, deleteSession, exportSession } from './actions.ts'
 import { EraseDialog, WithholdDialog } from './dialogs.tsx'
 import { messages } from './messages.ts'
 import { useWithholding } from './withheld.ts'
+import { EXPORT_FORMATS } from '../../shared/audit/record.ts'
 
 export function ExportButton({ session }: { session: SessionEntry }): ReactNode {
   const [isSaving, setSaving] = useState(false)
@@ -21,7 +22,7 @@ export function ExportButton({ session }: { session: SessionEntry }): ReactNode 
     void exportSession(session.id, format).finally(() => setSaving(false))
   }
   const items: (MenuItem | false)[] = [
-    ...(['html', 'md', 'csv', 'otlp'] as const).map((format) => ({
+    ...EXPORT_FORMATS.filter((format) => format !== 'audit').map((format) => ({
       label: messages.formats[format],
       onSelect: () => save(format),
     })),

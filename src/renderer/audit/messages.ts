@@ -1,5 +1,4 @@
-import { count, plural } from '../../shared/audit/words.ts'
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, count, plural } from '../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
@@ -123,7 +122,7 @@ export const messages = defineMessages({
     withholdEventsHint: '填写编号，例如 4, 7-9。也可以在“事件”中选择。',
     badSeqs: (events) => `请填写 1 到 ${events} 之间的事件编号，例如 4, 7-9。`,
     withholdOutput: '所有工具输出',
-    withholdContent: '追踪中的提示、回复、参数和结果',
+    withholdContent: '追踪中的提示词、回复、参数和结果',
     eraseSecret: '抹除机密…',
     eraseTitle: '抹除机密',
     eraseIntro: '此会话中包含该文本的每个事件都会从存储和搜索索引中整条抹除。请同时吊销该机密。',
@@ -141,7 +140,7 @@ export const messages = defineMessages({
     tracingHint: '将每次结束的运行发送到 OpenTelemetry 端点。服务中断后 Docket 会自动补发。',
     endpoint: 'OTLP/HTTP 地址',
     authorization: 'Authorization 请求头（可选）',
-    includeContent: '包含提示、回复、参数和结果',
+    includeContent: '包含提示词、回复、参数和结果',
     turnOn: '开启',
     turnOff: '关闭',
     sendNow: '立即发送',

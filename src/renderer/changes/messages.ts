@@ -1,10 +1,8 @@
-import { defineMessages } from '../../shared/i18n.ts'
-
-const files = (count: number): string => (count === 1 ? '1 file' : `${count} files`)
+import { defineMessages, plural } from '../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
-    changed: (count: number) => `${files(count)} changed`,
+    changed: (count: number) => `${plural(count, 'file')} changed`,
     kinds: { added: 'Added', modified: 'Changed', deleted: 'Deleted' },
     none: 'No file has changed',
     noneHint: 'What the agent changes, by an edit or by a command, shows here.',
@@ -22,7 +20,7 @@ export const messages = defineMessages({
     commitTitle: 'Commit changes',
     commitMessage: 'Message',
     commitHint: "The record's receipt is added as a trailer. Each file is committed as it is now.",
-    commitCount: (count: number) => `Commit ${files(count)}`,
+    commitCount: (count: number) => `Commit ${plural(count, 'file')}`,
     committed: (commit: string) => `Committed as ${commit}.`,
     worktree: (branch: string) => `In a worktree, on ${branch}`,
     worktreeGone: (branch: string) =>

@@ -1,6 +1,4 @@
-import { defineMessages } from '../../shared/i18n.ts'
-
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+import { defineMessages, plural } from '../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
@@ -40,7 +38,7 @@ export const messages = defineMessages({
     forked: (title) => `分叉自“${title}”`,
     summarised: (title) => `根据“${title}”的摘要继续`,
     continueElsewhere: '在新会话中继续',
-    compacted: (tokens) => `对话已被总结${tokens ? `，释放了 ${tokens} 个词元` : ''}`,
+    compacted: (tokens) => `对话已被总结${tokens ? `，释放了 ${tokens} 个 token` : ''}`,
     reverted: (paths, count) => `你还原了 ${count === 1 ? paths : `${count} 个文件`}`,
     committed: (count, commit) => `你提交了 ${count} 个文件（${commit}）`,
     worktreeRemoved: (branch) => `你移除了工作树，分支 ${branch} 仍保留`,

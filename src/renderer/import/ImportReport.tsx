@@ -2,12 +2,13 @@ import type { ReactNode } from 'react'
 import type { FileReport, ImportStatus } from '../../shared/import.ts'
 import { attempt } from '../data/api.ts'
 import { openPage, openSession } from '../navigation.ts'
-import { messages as sessionMessages, SOURCE_NAMES } from '../sessions/messages.ts'
+import { messages as sessionMessages } from '../sessions/messages.ts'
 import { Button } from '../ui/Button.tsx'
 import { baseName, dotted, formatBytes } from '../ui/format.ts'
 import { common } from '../ui/messages.ts'
 import { Banner } from '../ui/states.tsx'
 import { messages } from './messages.ts'
+import { SOURCE_NAMES } from '../../shared/sources.ts'
 
 const LINES_NAMED = 12
 

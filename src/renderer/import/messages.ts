@@ -1,7 +1,5 @@
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, plural } from '../../shared/i18n.ts'
 import { formatCount } from '../ui/format.ts'
-
-const many = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 
 export const messages = defineMessages({
   en: {
@@ -9,7 +7,7 @@ export const messages = defineMessages({
     intro:
       'Read, search and audit what other agents have done. Docket keeps its own copy and never changes their logs.',
     histories: 'On this computer',
-    logFiles: (count: number) => many(count, 'log file'),
+    logFiles: (count: number) => plural(count, 'log file'),
     waiting: (count: number) => `${formatCount(count)} not imported yet`,
     noLogs: 'No logs found',
     upToDate: 'Up to date',
@@ -32,11 +30,11 @@ export const messages = defineMessages({
     search: 'Search them',
     seeReport: (found: string) => `${found}. “Import history” has the details.`,
     goOn: 'What was imported is kept. Import again to go on.',
-    added: (events: number, sessions: number) => `${many(events, 'new event')} in ${many(sessions, 'session')}`,
-    unchanged: (count: number) => `${many(count, 'session')} already up to date`,
-    damagedCount: (count: number) => `${many(count, 'damaged line')} kept`,
-    problems: (count: number) => `${many(count, 'path')} not imported`,
-    events: (count: number) => `+${many(count, 'event')}`,
+    added: (events: number, sessions: number) => `${plural(events, 'new event')} in ${plural(sessions, 'session')}`,
+    unchanged: (count: number) => `${plural(count, 'session')} already up to date`,
+    damagedCount: (count: number) => `${plural(count, 'damaged line')} kept`,
+    problems: (count: number) => `${plural(count, 'path')} not imported`,
+    events: (count: number) => `+${plural(count, 'event')}`,
     damaged: (file: string, lines: string, count: number) =>
       `Damaged ${count === 1 ? 'line' : 'lines'} in ${file}: ${lines}`,
     changes: {

@@ -1,5 +1,4 @@
-import { count, plural } from '../../shared/audit/words.ts'
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, count, plural } from '../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {

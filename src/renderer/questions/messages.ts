@@ -40,7 +40,7 @@ export const messages = defineMessages({
     planChanges: '需要修改什么？',
     approve: '批准计划',
     sendBack: '退回修改',
-    spent: (tokens, time) => `本次运行已工作 ${time}，使用了 ${tokens} 个词元。`,
+    spent: (tokens, time) => `本次运行已工作 ${time}，使用了 ${tokens} 个 token。`,
     goOn: '再给同样的预算',
     stop: '到此为止',
     accepted: (text) => (text ? `你的回答：${text}` : '你已同意'),

@@ -1,7 +1,5 @@
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, plural } from '../../shared/i18n.ts'
 import { formatCount } from '../ui/format.ts'
-
-const some = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 
 export const messages = defineMessages({
   en: {
@@ -27,8 +25,8 @@ export const messages = defineMessages({
       'Such as shell(npm test *), read(docs/**), write(src/**), url(example.com), mcp(server/tool) or tool(name).',
     otherParts: 'This call has other parts:',
     scope: 'Holds for',
-    scopes: { session: 'This task', project: 'One project', everywhere: 'Everywhere' },
-    groups: { session: 'Task', project: 'Project', everywhere: 'Everywhere' },
+    scopes: { session: 'This session', project: 'One project', everywhere: 'Everywhere' },
+    groups: { session: 'Sessions', project: 'Project', everywhere: 'Everywhere' },
     tryTitle: 'Try a call',
     kind: 'Kind of call',
     kinds: { shell: 'Run', read: 'Read', write: 'Edit', url: 'Fetch', mcp: 'MCP tool', tool: 'Other tool' },
@@ -43,24 +41,24 @@ export const messages = defineMessages({
     trying: 'Trying…',
     noCalls: 'There are no past calls to try them on yet.',
     lead: 'These rules would have',
-    saved: (count: number, all: number) => `saved ${formatCount(count)} of ${some(all, 'prompt')}`,
-    allowedDenied: (count: number) => `allowed ${some(count, 'call')} that you denied`,
-    blocked: (count: number) => `denied ${some(count, 'call')} that went ahead`,
-    newlyAsked: (count: number) => `added ${some(count, 'prompt')}`,
-    unsure: (count: number) => `${some(count, 'prompt')} cannot be told from the record`,
+    saved: (count: number, all: number) => `saved ${formatCount(count)} of ${plural(all, 'prompt')}`,
+    allowedDenied: (count: number) => `allowed ${plural(count, 'call')} that you denied`,
+    blocked: (count: number) => `denied ${plural(count, 'call')} that went ahead`,
+    newlyAsked: (count: number) => `added ${plural(count, 'prompt')}`,
+    unsure: (count: number) => `${plural(count, 'prompt')} cannot be told from the record`,
     doubts: {
       masked: 'A credential in it is masked',
       'on-disk': 'It depended on the files of that day',
       'no-folder': 'The log names no folder',
     },
     basis: (count: number) =>
-      `${some(count, 'call')} on record, judged as in “Ask before changes”, without looking through folders or asking Git.`,
-    erased: (count: number) => `Left out: ${some(count, 'call')} erased or withheld.`,
-    gone: (count: number) => `In folders that are gone, so links are unknown: ${some(count, 'call')}.`,
+      `${plural(count, 'call')} on record, judged as in “Ask before changes”, without looking through folders or asking Git.`,
+    erased: (count: number) => `Left out: ${plural(count, 'call')} erased or withheld.`,
+    gone: (count: number) => `In folders that are gone, so links are unknown: ${plural(count, 'call')}.`,
     suggestions: 'Suggested from your approvals',
     noSuggestions: 'No suggestions. One appears when you have allowed the same thing three times.',
-    approved: (count: number) => `You allowed this ${some(count, 'time')}`,
-    wouldAllow: (count: number) => `Would also allow ${some(count, 'call')} that you denied`,
+    approved: (count: number) => `You allowed this ${plural(count, 'time')}`,
+    wouldAllow: (count: number) => `Would also allow ${plural(count, 'call')} that you denied`,
     accept: 'Add…',
     newer: 'Newer',
     older: 'Older',
@@ -70,7 +68,7 @@ export const messages = defineMessages({
       'read-only-command':
         'ls, cat, grep, find, git status, git diff and the like, with their options and paths checked.',
       'own-output': 'Reading long output that was saved for the agent.',
-      'agent-notes': 'Keeping the task’s plan and notes.',
+      'agent-notes': 'Keeping the session’s plan and notes.',
       bookkeeping: 'Questions, to-do lists, skills, and following a running command.',
       subagent: 'Starting a subagent. Its own calls are judged.',
       'docket-data': 'Docket’s own data. No rule overrides this.',
@@ -99,8 +97,8 @@ export const messages = defineMessages({
       '例如 shell(npm test *)、read(docs/**)、write(src/**)、url(example.com)、mcp(server/tool) 或 tool(name)。',
     otherParts: '此调用还有其他部分：',
     scope: '适用范围',
-    scopes: { session: '此任务', project: '单个项目', everywhere: '所有位置' },
-    groups: { session: '任务', project: '项目', everywhere: '所有位置' },
+    scopes: { session: '此会话', project: '单个项目', everywhere: '所有位置' },
+    groups: { session: '会话', project: '项目', everywhere: '所有位置' },
     tryTitle: '试验一次调用',
     kind: '调用类型',
     kinds: { shell: '运行', read: '读取', write: '编辑', url: '访问', mcp: 'MCP 工具', tool: '其他工具' },
@@ -136,7 +134,7 @@ export const messages = defineMessages({
       'read-in-folder': '读取和搜索项目中的普通文件。.env 等机密文件需要询问。',
       'read-only-command': 'ls、cat、grep、find、git status、git diff 等命令，其选项和路径都经过检查。',
       'own-output': '读取为智能体保存的长输出。',
-      'agent-notes': '维护任务的计划和笔记。',
+      'agent-notes': '维护会话的计划和笔记。',
       bookkeeping: '提问、待办列表、技能，以及跟踪运行中的命令。',
       subagent: '启动子智能体。它自己的调用仍会逐一判定。',
       'docket-data': 'Docket 自身的数据。任何规则都不能覆盖这一条。',

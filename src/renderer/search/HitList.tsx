@@ -1,9 +1,10 @@
 import { memo, type ReactNode } from 'react'
 import { type SearchHit, splitAtMarks } from '../../shared/search.ts'
 import { openSession, selectCall } from '../navigation.ts'
-import { messages as sessionMessages, SOURCE_NAMES } from '../sessions/messages.ts'
+import { messages as sessionMessages } from '../sessions/messages.ts'
 import { dotted, formatDate, formatDateTime } from '../ui/format.ts'
 import { messages } from './messages.ts'
+import { SOURCE_NAMES } from '../../shared/sources.ts'
 
 /** A call's details open too, since its row shows only the end of its output. */
 export function openHit({ sessionId, agentId, rowSeq, callId }: SearchHit): void {

@@ -36,11 +36,11 @@ export const messages = defineMessages({
   },
   zh: {
     title: '搜索',
-    placeholder: '搜索提示、回复、命令、路径和输出',
+    placeholder: '搜索提示词、回复、命令、路径和输出',
     results: '搜索结果',
     kind: '内容类型',
     anyKind: '全部内容',
-    kinds: { prompt: '提示', reply: '回复', command: '命令', path: '路径', input: '工具输入', output: '输出' },
+    kinds: { prompt: '提示词', reply: '回复', command: '命令', path: '路径', input: '工具输入', output: '输出' },
     source: '智能体',
     anySource: '全部智能体',
     period: '最近活动时间',

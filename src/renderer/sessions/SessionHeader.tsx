@@ -9,8 +9,9 @@ import { Button } from '../ui/Button.tsx'
 import { baseName, dotted } from '../ui/format.ts'
 import { Menu } from '../ui/Menu.tsx'
 import { ExportButton } from '../audit/ExportButton.tsx'
-import { messages, SOURCE_NAMES } from './messages.ts'
+import { messages } from './messages.ts'
 import { isBusy } from './status.ts'
+import { SOURCE_NAMES } from '../../shared/sources.ts'
 
 export function SessionHeader({ session, paneShown }: { session: SessionEntry; paneShown: boolean }): ReactNode {
   const { id: sessionId, folder, branch, model, sandbox, source } = session

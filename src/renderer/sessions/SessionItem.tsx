@@ -10,8 +10,9 @@ import { messages as requestMessages } from '../requests/messages.ts'
 import { Dot } from '../ui/Badge.tsx'
 import { Elapsed } from '../ui/Elapsed.tsx'
 import { dotted, formatCount, formatDate } from '../ui/format.ts'
-import { messages, SOURCE_NAMES } from './messages.ts'
+import { messages } from './messages.ts'
 import { projectName, STATUS_TONES } from './status.ts'
+import { SOURCE_NAMES } from '../../shared/sources.ts'
 
 function describe({ source, status, tool, error, toolCalls, linesAdded, linesRemoved }: ListedSession): string {
   const origin = SOURCE_NAMES[source]

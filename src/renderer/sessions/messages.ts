@@ -1,11 +1,4 @@
-import type { Source } from '../../shared/events/index.ts'
 import { defineMessages } from '../../shared/i18n.ts'
-
-export const SOURCE_NAMES: Partial<Record<Source, string>> = {
-  copilot: 'Copilot CLI',
-  claude: 'Claude Code',
-  codex: 'Codex',
-}
 
 export const messages = defineMessages({
   en: {

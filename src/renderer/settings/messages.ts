@@ -1,4 +1,4 @@
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, plural } from '../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
@@ -20,7 +20,7 @@ export const messages = defineMessages({
     removeHint: 'Its API key is removed too. Its sessions stay on record.',
     test: 'Test connection',
     testing: 'Testing…',
-    connected: (count: number) => `Connected. It offers ${count} ${count === 1 ? 'model' : 'models'}.`,
+    connected: (count: number) => `Connected. It offers ${plural(count, 'model')}.`,
     name: 'Name',
     kind: 'Kind',
     kinds: { openai: 'OpenAI-compatible (Ollama and others)', anthropic: 'Anthropic', azure: 'Azure OpenAI' },

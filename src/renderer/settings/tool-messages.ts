@@ -1,4 +1,4 @@
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, plural } from '../../shared/i18n.ts'
 
 export const toolMessages = defineMessages({
   en: {
@@ -20,7 +20,7 @@ export const toolMessages = defineMessages({
     unchanged: 'Unchanged',
     on: 'On',
     test: 'Test',
-    connected: (count: number) => `Connected. It offers ${count} ${count === 1 ? 'tool' : 'tools'}.`,
+    connected: (count: number) => `Connected. It offers ${plural(count, 'tool')}.`,
     incomplete: 'Its secrets are no longer in the keychain, so sessions leave it out. Edit it and enter them again.',
     agents: 'Custom agents',
     agentsHint: 'The agent can hand work to these as subagents. Name one in a prompt to ask for it.',
@@ -56,7 +56,7 @@ export const toolMessages = defineMessages({
     connected: (count) => `连接成功，共有 ${count} 个工具。`,
     incomplete: '钥匙串中已没有它的密钥，会话将不使用它。请编辑并重新输入。',
     agents: '自定义智能体',
-    agentsHint: '智能体可以把工作交给这些子智能体。在提示中写出名称即可指定。',
+    agentsHint: '智能体可以把工作交给这些子智能体。在提示词中写出名称即可指定。',
     addAgent: '添加智能体',
     editAgent: '编辑智能体',
     removeAgentHint: '它的操作记录会保留。',

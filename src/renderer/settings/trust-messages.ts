@@ -1,6 +1,6 @@
-import { defineMessages } from '../../shared/i18n.ts'
+import { defineMessages, plural } from '../../shared/i18n.ts'
 
-const counted = (noun: string) => (count: number) => `${count} ${noun}${count === 1 ? '' : 's'}`
+const counted = (noun: string) => (count: number) => plural(count, noun)
 
 export const trustMessages = defineMessages({
   en: {

@@ -58,7 +58,7 @@ export const messages = defineMessages({
     noSandbox: (reason) => `本机没有可用的沙箱，因此也无法自主运行：${reason}`,
     more: '推理强度与预算',
     effort: '推理强度',
-    budget: { tokens: '暂停于（词元数）', minutes: '暂停于（分钟）' },
+    budget: { tokens: '暂停于（token 数）', minutes: '暂停于（分钟）' },
     noLimit: '不限',
     start: '开始任务',
     starting: '正在启动…',

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { History, ImportStatus } from '../import.ts'
-import { SEARCH_KINDS, type SearchPage, SOURCES } from '../search.ts'
+import { SEARCH_KINDS, type SearchPage } from '../search.ts'
 import { channel, seq, sessionId } from './channel.ts'
+import { SOURCES } from '../sources.ts'
 
 const sources = z.array(z.enum(SOURCES)).max(SOURCES.length)
 const path = z.string().min(1).max(32_768)

@@ -1,12 +1,9 @@
 // The window, the command line and the reports say these in the same words.
-import { defineMessages, locale } from '../i18n.ts'
+import { count, defineMessages, plural } from '../i18n.ts'
 import { decisionClass } from '../projection/calls.ts'
 import type { Call } from '../views.ts'
 import type { Verification } from './record.ts'
-
-export const count = (value: number): string => value.toLocaleString(locale())
-
-export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`
+import { type Source, SOURCE_NAMES } from '../sources.ts'
 
 export const seqList = (seqs: number[]): string => seqs.slice(0, 12).join(', ') + (seqs.length > 12 ? ', …' : '')
 
@@ -15,9 +12,7 @@ export const words = defineMessages({
     source: {
       live: 'Live session, recorded as it ran',
       demo: 'Demo session, on a scripted model',
-      copilot: 'Imported from Copilot CLI, and vouched for only from its import',
-      claude: 'Imported from Claude Code, and vouched for only from its import',
-      codex: 'Imported from Codex, and vouched for only from its import',
+      imported: (agent: string) => `Imported from ${agent}, and vouched for only from its import`,
     },
     unknownSource: 'Whether the session was live, imported or the demo is not known: the event that says so is missing',
     received: 'Opened from an audit file, read-only',
@@ -81,9 +76,7 @@ export const words = defineMessages({
     source: {
       live: '实时会话，运行时即被记录',
       demo: '演示会话，使用脚本化的模型',
-      copilot: '从 Copilot CLI 导入，仅对导入之后的完整性作保证',
-      claude: '从 Claude Code 导入，仅对导入之后的完整性作保证',
-      codex: '从 Codex 导入，仅对导入之后的完整性作保证',
+      imported: (agent) => `从 ${agent} 导入，仅对导入之后的完整性作保证`,
     },
     unknownSource: '无法得知会话是实时、导入还是演示：记录该信息的事件缺失',
     received: '从审计文件打开，只读',
@@ -146,7 +139,7 @@ export function describeRecord(record: Verification): string[] {
   const erased = new Set(record.erased)
   const withheld = record.withheld.filter((seq) => !erased.has(seq))
   return [
-    record.source ? words.source[record.source] : words.unknownSource,
+    record.source ? describeSource(record.source) : words.unknownSource,
     record.received && words.received,
     withheld.length > 0 && words.withheld(withheld),
     erased.size > 0 && words.erased(record.erased),
@@ -165,3 +158,6 @@ export function describeVerification(record: Verification): string[] {
     receiptCovers !== null && words.receiptHolds(receiptCovers, record.events),
   ].filter((line) => line !== false)
 }
+
+const describeSource = (source: Source): string =>
+  source === 'live' || source === 'demo' ? words.source[source] : words.source.imported(SOURCE_NAMES[source] ?? source)

@@ -1,10 +1,10 @@
+import type { RunOutcome } from './session.ts'
+
 export interface Attachment {
   kind: 'file' | 'folder' | 'image'
   name: string
   sha256?: string
 }
-
-export type AgentOutcome = 'completed' | 'failed' | 'stopped' | 'interrupted'
 
 /** What people and agents say, and which agents there are. */
 export interface ConversationEvents {
@@ -23,7 +23,7 @@ export interface ConversationEvents {
   }
   'subagent.started': { agentName: string; callId?: string; agentType?: string; brief?: string }
   /** Its `parentId` is the `subagent.started` event of the subagent that ended. */
-  'subagent.completed': { agentName: string; callId?: string; outcome: AgentOutcome; error?: string }
+  'subagent.completed': { agentName: string; callId?: string; outcome: RunOutcome; error?: string }
   /** Tokens to add to the totals. Input includes cached tokens. A figure that is left out is unknown. */
   'usage.recorded': {
     model?: string

@@ -5,6 +5,7 @@ import type { SessionEvents } from './session.ts'
 import type { ToolEvents } from './tools.ts'
 import type { WorkbenchEvents } from './workbench.ts'
 
+export type { Source } from '../sources.ts'
 export type * from './audit.ts'
 export type * from './conversation.ts'
 export type * from './import.ts'
@@ -42,7 +43,7 @@ export interface StoredEvent<Type extends EventType = EventType> {
 /** What a subscription to `Filter` hears. */
 export type EventFor<Filter extends EventType | '*'> = DocketEvent<Filter extends EventType ? Filter : EventType>
 
-const EPHEMERAL_TYPES: ReadonlySet<EventType> = new Set<EventType>([
+const EPHEMERAL_TYPES = [
   'assistant.message_delta',
   'assistant.reasoning_delta',
   'assistant.retrying',
@@ -51,10 +52,14 @@ const EPHEMERAL_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   'session.idle',
   'session.error',
   'session.held',
-])
+] as const satisfies EventType[]
+
+export type PersistentType = Exclude<EventType, (typeof EPHEMERAL_TYPES)[number]>
+
+const ephemeral: ReadonlySet<string> = new Set(EPHEMERAL_TYPES)
 
 /** Ephemeral events are streamed and never stored. */
-export const isEphemeral = (event: DocketEvent): boolean => EPHEMERAL_TYPES.has(event.type)
+export const isEphemeral = (event: DocketEvent): boolean => ephemeral.has(event.type)
 
 /** An event that happens now. */
 export function newEvent<Type extends EventType>(type: Type, data: EventData<Type>, parentId?: string): DocketEvent {

@@ -1,7 +1,6 @@
 import type { Mode, Rule } from '../permissions.ts'
 import type { IntegrationsInUse } from './integrations.ts'
-
-export type Source = 'live' | 'demo' | 'copilot' | 'claude' | 'codex'
+import type { Source } from '../sources.ts'
 
 export type RunOutcome = 'completed' | 'failed' | 'stopped' | 'interrupted'
 

@@ -7,7 +7,7 @@ import { exportToFile, onAuditThread } from '../../audit/work.ts'
 import type { Watch } from '../../audit/worker.ts'
 import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
-import { nullIfCancelled } from './cancelled.ts'
+import { nullIfCancelled } from '../cancelled.ts'
 import { text } from './messages.ts'
 
 const EXTENSIONS: Record<ExportFormat, string> = {

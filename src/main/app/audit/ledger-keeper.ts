@@ -1,6 +1,6 @@
 import { auditThread } from '../../audit/work.ts'
 import type { Store } from '../../store/store.ts'
-import { nullIfCancelled } from './cancelled.ts'
+import { nullIfCancelled } from '../cancelled.ts'
 
 const REPORT_MS = 500
 /** Its parser is worth keeping between requests, and its memory is not worth keeping all day. */

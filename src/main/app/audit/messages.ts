@@ -31,7 +31,7 @@ export const text = defineMessages({
     delete: '删除',
     deleting: '正在删除',
     confirmTracing: (endpoint) => `将每次结束的运行发送到 ${endpoint}？`,
-    withContent: '提示、回复、命令、文件内容和工具输出也会一并发送。',
+    withContent: '提示词、回复、命令、文件内容和工具输出也会一并发送。',
     withoutContent: '将发送工具和智能体名称、时间、token 数、决定和回执。内容不会离开本机。',
     send: '发送',
   },

@@ -5,7 +5,7 @@ import { text as auditText } from '../../audit/messages.ts'
 import { eraseForGood, onAuditThread } from '../../audit/work.ts'
 import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
-import { nullIfCancelled } from './cancelled.ts'
+import { nullIfCancelled } from '../cancelled.ts'
 import { text } from './messages.ts'
 
 export function registerRecord({ core: { store }, page, dialogs, jobs, sessions, onQuit }: Desk): void {

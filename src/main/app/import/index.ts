@@ -47,7 +47,7 @@ export function registerImport(desk: Desk): void {
   handle('import.status', () => runs.status())
   handle('import.cancel', () => runs.cancel())
 
-  if (readSettings().watchHistories === true) watch.turn(true)
+  if (readSettings().watchHistories) watch.turn(true)
   desk.onQuit(() => {
     watch.turn(false)
     return importer.close()

@@ -2,16 +2,15 @@ import type { DeviceCode } from '../../../shared/api/integrations.ts'
 import { updateSettings } from '../../settings.ts'
 import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
+import { applyChange } from './apply.ts'
 
 const account = () => import('../../copilot/account.ts')
 const signIn = () => import('../../copilot/sign-in.ts')
 
-export function registerAccount({ page, onQuit }: Desk): void {
+export function registerAccount(desk: Desk): void {
   let flow: { cancel: AbortController; done: Promise<void> } | undefined
 
-  function changed(): void {
-    for (const topic of ['account', 'settings', 'models']) page.changed(topic)
-  }
+  const changed = (): Promise<void> => applyChange(desk, ['account', 'settings', 'models'])
   async function cancel(): Promise<void> {
     flow?.cancel.abort()
     await flow?.done.catch(() => undefined)
@@ -20,7 +19,7 @@ export function registerAccount({ page, onQuit }: Desk): void {
   handle('account.get', async () => (await account()).currentAccount())
   handle('account.signInWithToken', async ({ token }) => {
     await (await signIn()).signInWithToken(token)
-    changed()
+    await changed()
   })
   handle('account.beginSignIn', async () => {
     const { signInWithCode } = await signIn()
@@ -35,11 +34,11 @@ export function registerAccount({ page, onQuit }: Desk): void {
   handle('account.cancelSignIn', cancel)
   handle('account.signOut', async () => {
     await (await account()).signOut()
-    changed()
+    await changed()
   })
-  handle('account.borrowLogin', () => {
+  handle('account.borrowLogin', async () => {
     updateSettings({ borrowLogin: true })
-    changed()
+    await changed()
   })
-  onQuit(cancel)
+  desk.onQuit(cancel)
 }

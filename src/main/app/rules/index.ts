@@ -1,4 +1,4 @@
-import { codeOf, DocketError } from '../../../shared/errors.ts'
+import { DocketError } from '../../../shared/errors.ts'
 import type { PlacedRule } from '../../../shared/permissions.ts'
 import { safeLabel } from '../../../shared/request-text.ts'
 import { revealHidden } from '../../../shared/text.ts'
@@ -7,6 +7,7 @@ import type { Desk } from '../desk.ts'
 import { handle } from '../ipc.ts'
 import { clipToFit, fits } from '../permissions/dialog-room.ts'
 import { text } from './messages.ts'
+import { nullIfCancelled } from '../cancelled.ts'
 
 const RULE_LINES = 14
 /** A session stores its rules' last uses within a second of a call. */
@@ -70,11 +71,6 @@ export function registerRules({ core: { store }, page, dialogs, jobs, sessions, 
   handle('trial.calls', ({ keys }) => store.read.readPastCalls(keys))
   handle('trial.run', async (change) => {
     const { tryOnPast } = await load()
-    return jobs
-      .run(text.trying, (signal, report) => tryOnPast(store, change, signal, report))
-      .catch((error: unknown) => {
-        if (codeOf(error) !== 'cancelled') throw error
-        return null
-      })
+    return jobs.run(text.trying, (signal, report) => tryOnPast(store, change, signal, report)).catch(nullIfCancelled)
   })
 }

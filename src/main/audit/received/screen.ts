@@ -1,15 +1,7 @@
 import type { DocketEvent } from '../../../shared/events/index.ts'
-import { asText, type Fields } from '../../../shared/json.ts'
+import { asText, type Fields, isShallow } from '../../../shared/json.ts'
 import { clip } from '../../../shared/text.ts'
 import { hasKnownShape } from './shapes.ts'
-
-/** Copying a value between threads, or printing it, recurses. */
-const DEPTH_LIMIT = 200
-
-function isShallow(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return true
-  return depth < DEPTH_LIMIT && Object.values(value).every((child) => isShallow(child, depth + 1))
-}
 
 /** Passes the events of someone else's file that the projection and the views can take, and stands in for the rest. */
 export class EventScreen {

@@ -1,7 +1,8 @@
 // The shapes that the projection and the views rely on. A signature says who wrote a file, not that it is well formed.
 import { z } from 'zod'
-import type { EventData } from '../../../shared/events/index.ts'
+import type { PersistentType, EventData } from '../../../shared/events/index.ts'
 import { MODES, RULE_EFFECTS, RULE_SCOPES } from '../../../shared/permissions.ts'
+import { SOURCES } from '../../../shared/sources.ts'
 
 const text = z.string()
 const id = text.min(1).max(500)
@@ -33,7 +34,7 @@ const outcome = z.enum(['completed', 'failed', 'stopped', 'interrupted'])
 const context = shape(
   {},
   {
-    source: z.enum(['live', 'demo', 'copilot', 'claude', 'codex']),
+    source: z.enum(SOURCES),
     title: text,
     folder: text.max(4096),
     git: shape({}, { commit: text, branch: text, dirty: z.boolean() }),
@@ -166,8 +167,8 @@ const SHAPES = {
 type Listed = keyof typeof SHAPES
 type Refused = { [Type in Listed]: EventData<Type> extends z.infer<(typeof SHAPES)[Type]> ? never : Type }[Listed]
 
-/** This does not compile while a shape would refuse one of Docket's own events. The error names its type. */
-const shapeOf: Record<Refused, never> & Record<Listed, z.ZodType> = SHAPES
+/** This does not compile while a shape is missing, or would refuse one of Docket's own events. The error names its type. */
+const shapeOf: Record<Refused, never> & Record<PersistentType, z.ZodType> = SHAPES
 
 const LAST_TIME = Date.UTC(9999, 0)
 

@@ -1,7 +1,7 @@
 // One page with no script and nothing to fetch.
 import { isByCommand, type Tally, TALLY_KINDS, type TallyKind } from '../../../shared/audit/review.ts'
-import { count, describeRecord, words } from '../../../shared/audit/words.ts'
-import { locale } from '../../../shared/i18n.ts'
+import { describeRecord, words } from '../../../shared/audit/words.ts'
+import { locale, count } from '../../../shared/i18n.ts'
 import { type Call, DECISION_CLASSES, MAIN_AGENT } from '../../../shared/views.ts'
 import type { Write } from '../output.ts'
 import { factsOf, verifyCommand } from './facts.ts'

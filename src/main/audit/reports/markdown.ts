@@ -1,13 +1,14 @@
 // For a pull request, where a text from a model or a log must not pass for the report's own, load an image or mention anyone.
 import MarkdownIt from 'markdown-it'
 import { isByCommand, type MarkedCall } from '../../../shared/audit/review.ts'
-import { count, describeDecision, describeRecord, words } from '../../../shared/audit/words.ts'
+import { describeDecision, describeRecord, words } from '../../../shared/audit/words.ts'
 import { oneLine, revealHidden } from '../../../shared/text.ts'
 import { DECISION_CLASSES } from '../../../shared/views.ts'
 import type { Write } from '../output.ts'
 import { factsOf, outcomeOf, verifyCommand } from './facts.ts'
 import { text } from './messages.ts'
 import type { Report } from './report.ts'
+import { count } from '../../../shared/i18n.ts'
 
 const ROW_LIMIT = 100
 

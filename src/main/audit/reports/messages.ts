@@ -1,5 +1,4 @@
-import { count } from '../../../shared/audit/words.ts'
-import { defineMessages } from '../../../shared/i18n.ts'
+import { defineMessages, count } from '../../../shared/i18n.ts'
 
 export const text = defineMessages({
   en: {
@@ -85,7 +84,7 @@ export const text = defineMessages({
     receipt: '回执',
     notProof: '报告本身没有签名。如需核实，请索取审计文件并运行：',
     conversation: '经过',
-    prompt: '提示',
+    prompt: '提示词',
     reply: '回复',
     decisions: '决定',
     decision: '决定',

@@ -5,6 +5,7 @@ import type { Write } from '../output.ts'
 import type { Report } from '../reports/report.ts'
 import { text } from './messages.ts'
 import { type SpanBatch, spanBatches } from './spans.ts'
+import type { ExportOptions } from '../../../shared/audit/record.ts'
 
 export interface Destination {
   endpoint: string
@@ -13,7 +14,7 @@ export interface Destination {
 }
 
 /** The format of OpenTelemetry's file exporter: one export request in JSON on each line. */
-export function writeOtlp(report: Report, includeContent: boolean, write: Write): void {
+export function writeOtlp(report: Report, write: Write, { includeContent = false }: ExportOptions): void {
   // A line may hold many runs, so that a session of usual size is one JSON document.
   const spans: SpanBatch['spans'] = []
   const flush = (): void => {

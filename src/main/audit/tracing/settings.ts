@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto'
-import { z } from 'zod'
 import type { TracingSettings, TracingStatus } from '../../../shared/audit/record.ts'
 import { DocketError } from '../../../shared/errors.ts'
 import { deleteSecret, readSecret, writeSecret } from '../../secrets/keychain.ts'
@@ -7,18 +6,10 @@ import { readSettings, updateSettings } from '../../settings.ts'
 import type { Store } from '../../store/store.ts'
 import { onAuditThread } from '../work.ts'
 import { text } from './messages.ts'
-
-const schema = z.object({
-  endpoint: z.string(),
-  includeContent: z.boolean(),
-  /** Runs that ended before this are never sent unasked. */
-  since: z.number(),
-  hasAuthorization: z.boolean().optional(),
-})
+import type { Settings } from '../../../shared/settings.ts'
 
 /** Undefined when tracing is off. */
-export const readTracing = (home: string): z.infer<typeof schema> | undefined =>
-  schema.safeParse(readSettings(home).tracing).data
+export const readTracing = (home: string): Settings['tracing'] => readSettings(home).tracing
 
 /** A collector's bare address gets OTLP's usual path. */
 export function parseEndpoint(typed: string): string {

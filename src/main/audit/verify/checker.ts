@@ -14,8 +14,7 @@ import {
 import { type Expectations, parseFingerprint, parseReceipt } from './expectations.ts'
 import { Flaw } from './flaw.ts'
 import { type ChainRecord, parseChainSeal, parseObject } from './format.ts'
-
-const SOURCES: Source[] = ['live', 'demo', 'copilot', 'claude', 'codex']
+import { SOURCES } from '../../../shared/sources.ts'
 
 /** A record that follows from those before it. A body of bytes lasts only until the next line is read. */
 export interface CheckedRecord {

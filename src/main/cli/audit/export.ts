@@ -1,7 +1,6 @@
 import type { ExportOptions } from '../../../shared/audit/record.ts'
-import { plural } from '../../../shared/audit/words.ts'
 import { DocketError } from '../../../shared/errors.ts'
-import { type Language, setLanguage } from '../../../shared/i18n.ts'
+import { type Language, setLanguage, plural } from '../../../shared/i18n.ts'
 import { exportToFile, onAuditThread } from '../../audit/work.ts'
 import { printJson, warn } from '../output.ts'
 import { deliver, watched, withStore } from './running.ts'

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { midnight, parseSeqs } from '../../../shared/audit/input.ts'
+import { parseSeqs } from '../../../shared/audit/input.ts'
 import { EXPORT_FORMATS } from '../../../shared/audit/record.ts'
 import { MARKS } from '../../../shared/audit/review.ts'
 import { DECISION_CLASSES } from '../../../shared/views.ts'
@@ -7,6 +7,7 @@ import type { ExportFlags } from './export.ts'
 import type { LedgerFlags } from './ledger.ts'
 import type { EraseFlags } from './removal.ts'
 import type { VerifyFlags } from './verify.ts'
+import { day } from '../arguments.ts'
 
 type Json = { json?: boolean }
 
@@ -15,15 +16,6 @@ function seqs(value: string, earlier: number[] = []): number[] {
   if (!parsed) throw new InvalidArgumentError('Give event numbers from 1 up, such as 12 or 4,7-9.')
   return [...earlier, ...parsed]
 }
-
-/** Local midnight, `days` after the date. */
-const day =
-  (days: number) =>
-  (value: string): number => {
-    const time = midnight(value, days)
-    if (time === undefined) throw new InvalidArgumentError('Give a date such as 2026-05-31.')
-    return time
-  }
 
 function registerRecordCommands(program: Command): void {
   program

@@ -1,11 +1,12 @@
 import { text as readAll } from 'node:stream/consumers'
 import type { DeletionNote } from '../../../shared/audit/record.ts'
-import { plural, seqList } from '../../../shared/audit/words.ts'
+import { seqList } from '../../../shared/audit/words.ts'
 import { DocketError } from '../../../shared/errors.ts'
 import { text } from '../../audit/messages.ts'
 import { eraseForGood, onAuditThread } from '../../audit/work.ts'
 import { inert, jsonLine, print, printAll, warn } from '../output.ts'
 import { requireConsent, withStore } from './running.ts'
+import { plural } from '../../../shared/i18n.ts'
 
 export interface EraseFlags {
   containing?: string

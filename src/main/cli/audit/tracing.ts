@@ -1,9 +1,9 @@
-import { plural } from '../../../shared/audit/words.ts'
 import { DocketError, messageOf } from '../../../shared/errors.ts'
 import { readTracing, sendTraces, setTracing, tracingStatus } from '../../audit/tracing/settings.ts'
 import { dataFolder } from '../../paths.ts'
 import { inert, print, printJson, warn } from '../output.ts'
 import { withStore } from './running.ts'
+import { plural } from '../../../shared/i18n.ts'
 
 export const status = ({ json }: { json?: boolean }): Promise<void> =>
   withStore(async (store) => {

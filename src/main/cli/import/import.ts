@@ -5,6 +5,7 @@ import { dataFolder } from '../../paths.ts'
 import { Indexer } from '../../search/indexer.ts'
 import { inert, print, printJson, warn } from '../output.ts'
 import { Store } from '../../store/store.ts'
+import { plural } from '../../../shared/i18n.ts'
 
 export interface ImportOptions {
   all?: boolean
@@ -13,9 +14,6 @@ export interface ImportOptions {
 }
 
 const LINES_NAMED = 20
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 
 function damageNote({ path, damagedLines }: FileReport): string[] {
   const more = damagedLines.length > LINES_NAMED ? ` and ${damagedLines.length - LINES_NAMED} more` : ''
@@ -26,7 +24,7 @@ function damageNote({ path, damagedLines }: FileReport): string[] {
 function describe(session: ImportedSession): string {
   const { id, source, added, path, subagentFiles = [], sourceChanged } = session
   return [
-    `${id}  ${source.padEnd(7)}  ${(added === 0 ? 'nothing new' : `+${counted(added, 'event')}`).padStart(14)}  ${path}`,
+    `${id}  ${source.padEnd(7)}  ${(added === 0 ? 'nothing new' : `+${plural(added, 'event')}`).padStart(14)}  ${path}`,
     ...[session, ...subagentFiles].flatMap(damageNote),
     ...(sourceChanged ? [`  The source was ${sourceChanged}; Docket keeps its copy.`] : []),
   ].join('\n')
@@ -34,9 +32,9 @@ function describe(session: ImportedSession): string {
 
 const summary = ({ sessions, added, damagedLines, problems, cancelled }: ImportTotals): string =>
   [
-    `${cancelled ? 'Stopped after ' : ''}${counted(sessions, 'session')}, ${counted(added, 'new event')}.`,
-    damagedLines > 0 ? `${counted(damagedLines, 'damaged line')} kept.` : '',
-    problems > 0 ? `${counted(problems, 'path')} not imported.` : '',
+    `${cancelled ? 'Stopped after ' : ''}${plural(sessions, 'session')}, ${plural(added, 'new event')}.`,
+    damagedLines > 0 ? `${plural(damagedLines, 'damaged line')} kept.` : '',
+    problems > 0 ? `${plural(problems, 'path')} not imported.` : '',
     cancelled ? 'Import again to go on.' : '',
   ]
     .filter(Boolean)

@@ -1,18 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { SEARCH_KINDS, SOURCES } from '../../../shared/search.ts'
+import { SEARCH_KINDS } from '../../../shared/search.ts'
 import type { ImportOptions } from './import.ts'
 import type { SearchOptions } from './search.ts'
+import { day } from '../arguments.ts'
+import { SOURCES } from '../../../shared/sources.ts'
 
 function count(value: string): number {
   if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 up.')
   return Number(value)
-}
-
-function date(value: string): number {
-  // A bare date would be read as UTC.
-  const time = /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value.length === 10 ? `${value}T00:00` : value) : Number.NaN
-  if (Number.isNaN(time)) throw new InvalidArgumentError('Give a date such as 2026-05-31.')
-  return time
 }
 
 function repeatable(flags: string, description: string, choices: readonly string[]): Option {
@@ -41,7 +36,7 @@ export function registerImportCommands(program: Command): void {
     .addOption(repeatable('--in <kind>', 'only this part of the record', SEARCH_KINDS))
     .addOption(repeatable('--source <source>', 'only sessions from this source', SOURCES))
     .option('--folder <folder>', 'only sessions that ran in this folder')
-    .option('--since <date>', 'only sessions that were active since this date', date)
+    .option('--since <date>', 'only sessions that were active since this day', day(0))
     .option('--limit <count>', 'the most hits to print', count, 50)
     .option('--rebuild', 'make the index again from the stored events')
     .option('--json', 'print one JSON object per hit')

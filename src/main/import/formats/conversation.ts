@@ -1,4 +1,4 @@
-import type { AgentOutcome, Decision, DocketEvent, EventData, EventType } from '../../../shared/events/index.ts'
+import type { RunOutcome, Decision, DocketEvent, EventData, EventType } from '../../../shared/events/index.ts'
 import { oneLine } from '../../../shared/text.ts'
 import { maskText } from '../../secrets/mask.ts'
 import { type LogRecord, remember } from './format.ts'
@@ -88,7 +88,7 @@ export class RecordEvents {
     this.#push(agentEventId(agent), 'subagent.started', data, call?.parentId)
   }
 
-  endAgent(agent: string, outcome: AgentOutcome): void {
+  endAgent(agent: string, outcome: RunOutcome): void {
     const known = this.#state.agents.get(agent)
     if (known) this.add('subagent.completed', { ...known, outcome }, `end:${agent}`, agentEventId(agent))
   }

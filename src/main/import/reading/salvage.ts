@@ -1,31 +1,20 @@
-import { type Fields, isFields } from '../../../shared/json.ts'
+import { type Fields, isFields, isShallow } from '../../../shared/json.ts'
 
 export interface ParsedRecord {
   fields: Fields
   text: string
 }
 
-/** Deeper values overflow the stack of whatever serialises or shows them. */
-const DEPTH_LIMIT = 200
-
 /** A torn record is scanned once for each object that it leaves open. This keeps the whole search linear. */
 const SCANS_PER_CHARACTER = 24
 const ATTEMPTS_LIMIT = 20_000
-
-function isShallow(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return true
-  if (depth === 0) return false
-  for (const inner of Array.isArray(value) ? value : Object.values(value))
-    if (!isShallow(inner, depth - 1)) return false
-  return true
-}
 
 export function parseObject(text: string): Fields | undefined {
   // A failed parse is slow, so what plainly is no object never gets one.
   if (!text.startsWith('{') || !text.endsWith('}')) return undefined
   try {
     const value: unknown = JSON.parse(text)
-    return isFields(value) && isShallow(value, DEPTH_LIMIT) ? value : undefined
+    return isFields(value) && isShallow(value) ? value : undefined
   } catch {
     return undefined
   }

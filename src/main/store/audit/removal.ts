@@ -59,6 +59,7 @@ export function eraseContent(
   note: EventData<'record.erased'>,
   key: SigningKey,
 ): number {
+  db.sqlite.pragma('secure_delete = ON')
   return db.write(() => {
     const session = requireUnowned(db, sessionId)
     requireErasable(db, sessionId, note.seqs)
@@ -95,6 +96,7 @@ export function deleteWithNote(
   sessionId: string,
   osUser: string,
 ): { session: number; note: DeletionNote } {
+  db.sqlite.pragma('secure_delete = ON')
   return db.write(() => {
     const session = requireUnowned(db, sessionId)
     const { source, folder, events, toolCalls, startedAt } = readSession(db, sessionId)

@@ -29,3 +29,11 @@ export function readCallsOfTools(db: Connection, sessionId: string, toolNames: s
 
 export const hasSessionsIn = (db: Connection, project: string): boolean =>
   db.get("SELECT 1 FROM sessions WHERE launch ->> 'project' = ?", project) !== undefined
+
+/** A fork works in the same worktree as the session that it came from. */
+export const isWorktreeInUse = (db: Connection, path: string, besideSessionId: string): boolean =>
+  db.get(
+    "SELECT 1 FROM sessions WHERE owner IS NOT NULL AND id != ? AND launch ->> '$.worktree.path' = ?",
+    besideSessionId,
+    path,
+  ) !== undefined

@@ -1,4 +1,4 @@
-import { codeOf } from '../../../shared/errors.ts'
+import { codeOf } from '../../shared/errors.ts'
 
 /** For `catch`: what a person cancelled is no failure to show. */
 export function nullIfCancelled(error: unknown): null {
