@@ -64,13 +64,15 @@ export const isPaneShown = (): boolean =>
 export const reviewRequest = (reviewId: string | null): void => useNavigation.setState({ reviewId })
 
 function openFromAddress(): void {
-  const sessionId = new URLSearchParams(location.hash.slice(1)).get('session') ?? (history.state as string | null)
+  const sessionId = new URLSearchParams(location.hash.slice(1)).get('session') ?? sessionStorage.getItem('session')
   if (sessionId) openSession(sessionId)
 }
 
 function announce(sessionId: string | null): void {
   // Kept for a reload to come back to, but not in the address: Chromium resets the zoom whenever that changes.
-  history.replaceState(sessionId, '', location.pathname)
+  // Nor in the history's state, which a crash of the page loses.
+  sessionStorage.setItem('session', sessionId ?? '')
+  history.replaceState(null, '', location.pathname)
   void attempt('sessions.inView', { sessionId })
 }
 

@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { EFFORTS } from './integrations.ts'
+import { API_KINDS } from './providers.ts'
 
 export const endpointSchema = z.strictObject({
   id: z.string().min(1).max(100),
   name: z.string().min(1).max(100),
-  kind: z.enum(['openai', 'anthropic', 'azure']),
+  kind: z.enum(API_KINDS),
   baseUrl: z.string().max(2000),
   /** Azure only. */
   apiVersion: z.string().max(100).optional(),

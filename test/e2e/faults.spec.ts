@@ -39,6 +39,49 @@ test('the app is killed at a dialog: the request reads unanswered, no dialog ret
   expect([await nativeWindows('^Permission'), readdirSync(cwd)]).toEqual([[], []])
 })
 
+test('the page crashes while a reply streams: the run goes on, and the view returns with no gap and no repeat', async ({
+  open,
+  model,
+  folder,
+  home,
+}) => {
+  const window = await open()
+  let [written, finished] = [0, false]
+  const baseUrl = await model(({ response }) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    const writing = setInterval(() => {
+      if (!finished) return stream(response, { role: 'assistant', content: `w${written++} ` })
+      stream(response, {}, 'stop')
+      response.end('data: [DONE]\n\n')
+      clearInterval(writing)
+    }, 30)
+    response.on('close', () => clearInterval(writing))
+  })
+  await startTask(window, baseUrl, folder())
+  await expect(transcriptOf(window.page)).toContainText('w3 ')
+
+  await window.app.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    const back = new Promise((resolve) => webContents.once('did-finish-load', resolve))
+    process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    await back
+  })
+  // Playwright's page died with the process.
+  const onScreen = () =>
+    window.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript("document.querySelector('main')?.innerText ?? ''"),
+    )
+  const words = async () => (await onScreen()).match(/\bw\d+/g) ?? []
+  const inOrder = (length: number) => Array.from({ length }, (_, index) => `w${index}`)
+  await expect.poll(words).toContain(`w${written + 10}`)
+  const streaming = await words()
+  expect(streaming).toEqual(inOrder(streaming.length))
+  finished = true
+  await expect.poll(onScreen).toContain('Idle')
+  await expect.poll(words).toEqual(inOrder(written))
+  expect(readFileSync(join(home, 'errors.log'), 'utf8')).toContain("The page's process ended")
+})
+
 test('a retry is shown, and the abandoned text goes', async ({ open, model, folder }) => {
   const window = await open()
   const responses = []

@@ -237,3 +237,29 @@ test('bad options and prompts are refused with their cause', async () => {
   rmSync(folder, { recursive: true })
   await expect(session.sendPrompt(say('hello'))).rejects.toThrow(/does not exist/)
 })
+
+test("only a session's owner sets its mode, and a later owner's mode holds for an earlier object", async () => {
+  const first = await scriptedSession(byPrompt({ Write: [{ calls: [bash('echo x > made')] }] }), {
+    mode: 'allow-edits',
+    keepWarmMs: 60_000,
+  })
+  await first.run()
+  const second = await createSession({ resume: first.session.id })
+  await expect(second.setMode('read-only')).rejects.toThrow(/Another Docket window or command/)
+  await first.session.whileIdle(async () => undefined)
+  await second.setMode('read-only')
+  expect(
+    storedEvents(second.id)
+      .slice(-2)
+      .map(({ type }) => type),
+  ).toEqual(['session.mode_changed', 'record.sealed'])
+  await first.run('Write')
+  expect([existsSync(join(first.cwd, 'made')), storedSession(second.id).mode]).toEqual([false, 'read-only'])
+})
+
+test('the mode can be set before the first prompt', async () => {
+  const { session, run } = await scriptedSession([])
+  await session.setMode('read-only')
+  await run()
+  expect(storedEvents(session.id)[0].data.mode).toBe('read-only')
+})

@@ -25,7 +25,6 @@ import { registerTimeline } from './timeline/index.ts'
 import { registerIntegrations } from './integrations/index.ts'
 import { registerOrganise } from './organise/index.ts'
 import { registerWorkbench } from './workbench/index.ts'
-import { keepErrorLog } from './error-log.ts'
 
 const FEATURES = [
   registerMenus,
@@ -47,7 +46,6 @@ const sessionIn = (argv: string[]): string | undefined =>
   argv.find((arg) => arg.startsWith('--session='))?.slice('--session='.length)
 
 export async function start(): Promise<void> {
-  keepErrorLog()
   const core = new Core()
   const recordListeners: ((sessionIds: string[]) => void)[] = []
   // The store opens on its own thread while Chromium starts.

@@ -35,7 +35,9 @@ export function createWindow(
   })
   const { webContents } = window
   webContents.on('render-process-gone', (_, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') webContents.reload()
+    // A reload from inside this event takes the whole app down.
+    if (reason !== 'clean-exit' && reason !== 'launch-failed')
+      setImmediate(() => window.isDestroyed() || webContents.reload())
   })
   void window.loadURL(sessionId ? `${PAGE_URL}#session=${encodeURIComponent(sessionId)}` : PAGE_URL)
   // The docket command waits for this. If it has gone, nobody needs to know.

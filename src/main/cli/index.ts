@@ -6,7 +6,7 @@ import { VERSION } from '../version.ts'
 import { registerAuditCommands } from './audit/index.ts'
 import { registerImportCommands } from './import/index.ts'
 import { registerOpenCommands } from './open.ts'
-import { warn } from './output.ts'
+import { inert, warn } from './output.ts'
 import { registerRunCommand } from './run.ts'
 import { registerSessionCommands } from './sessions.ts'
 import { registerRuleCommands } from './rules.ts'
@@ -24,6 +24,7 @@ const program = new Command('docket')
   .version(VERSION)
   .showHelpAfterError('Add --help to see what this command takes.')
   .enablePositionalOptions()
+  .configureOutput({ outputError: (message, write) => write(inert(message)) })
   .exitOverride()
 
 registerOpenCommands(program)

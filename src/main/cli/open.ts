@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import { resolveSessionId } from '../store/sessions.ts'
 import { withDatabase } from './database.ts'
-import { inert } from './output.ts'
 
 const openWindow = async (args: string[], wait = false): Promise<void> =>
   (await import('./open-window.ts')).openWindow(args, wait)
@@ -10,7 +9,6 @@ export function registerOpenCommands(program: Command): void {
   const wait = ['--wait', 'stay until the window closes, and show its log'] as const
   program
     // A usage error quotes its argument, which may be a file's name. Commands added later inherit this.
-    .configureOutput({ outputError: (message, write) => write(inert(message)) })
     .option(...wait)
     .allowExcessArguments()
     .action(async (options: { wait?: boolean }) => {

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { MODES } from '../../shared/permissions.ts'
 import type { RunOptions } from './run-task.ts'
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+import { API_KINDS } from '../../shared/providers.ts'
+import { collect } from './arguments.ts'
 
 function positive(value: string): number {
   if (!(Number(value) > 0)) throw new InvalidArgumentError('It must be a number above 0.')
@@ -16,13 +16,7 @@ export function registerRunCommand(program: Command): void {
     .argument('<prompt>', 'what to do, or - to read it from standard input')
     .option('--cwd <dir>', 'the folder to work in (default: this one)')
     .option('--base-url <url>', 'an endpoint of your own; its key comes from DOCKET_API_KEY')
-    .addOption(
-      new Option('--api <kind>', 'the API that --base-url speaks (default: openai)').choices([
-        'openai',
-        'anthropic',
-        'azure',
-      ]),
-    )
+    .addOption(new Option('--api <kind>', 'the API that --base-url speaks (default: openai)').choices(API_KINDS))
     .option('--model <name>', 'the model to use')
     .option('--allow <rule>', 'allow what this rule covers, such as "shell(npm test *)"; repeatable', collect)
     .option('--deny <rule>', 'deny what this rule covers, also in later resumes; repeatable', collect)

@@ -149,16 +149,10 @@ export class Engine {
       hooks: { onPreToolUse: this.#checkpoint.beforeTool.bind(this.#checkpoint) },
       onPermissionRequest: this.#checkpoint.answerRequest.bind(this.#checkpoint),
     }
-    const trustWorkingDirectory = setup.integrations.trusted ? 'session' : undefined
     this.#session = resume
       ? await resumeConversation(this.#client, setup.sessionId, config)
       : // A name makes the runtime write its log at once, so that even a run that fails early can be resumed.
-        await this.#client.createSession({
-          ...config,
-          sessionId: setup.sessionId,
-          name: 'Docket',
-          trustWorkingDirectory,
-        })
+        await this.#client.createSession({ ...config, sessionId: setup.sessionId, name: 'Docket' })
   }
 
   #receive(raw: RawEvent): void {

@@ -14,9 +14,8 @@ import type { McpServers } from './session-config.ts'
 
 /** What the user's settings add to a runtime session, and what the record says of it. */
 export interface Integrations {
+  /** The runtime is never left to find a folder's configuration itself: what is trusted is in here. */
   config: Partial<SessionConfigBase>
-  /** The runtime is never left to find a folder's configuration itself: what is trusted is in `config`. */
-  trusted: false
   context: Pick<SessionContext, 'integrations'>
 }
 
@@ -53,7 +52,7 @@ const agentsPart = (agents: CustomAgent[]): Part => ({
 })
 
 export async function integrationsFor(launch: Launch): Promise<Integrations> {
-  if (launch.demo) return { config: {}, trusted: false, context: {} }
+  if (launch.demo) return { config: {}, context: {} }
   const settings = readSettings()
   const parts = await Promise.all([
     modelPart(launch, settings),
@@ -65,5 +64,5 @@ export async function integrationsFor(launch: Launch): Promise<Integrations> {
   const inUse: IntegrationsInUse = Object.assign({}, ...parts.map((part) => part.inUse))
   config.mcpServers = Object.assign({}, ...parts.map((part) => part.config?.mcpServers))
   inUse.mcpServers = unlessEmpty(parts.flatMap((part) => part.inUse?.mcpServers ?? []))
-  return { config, trusted: false, context: Object.values(inUse).some(Boolean) ? { integrations: inUse } : {} }
+  return { config, context: Object.values(inUse).some(Boolean) ? { integrations: inUse } : {} }
 }

@@ -11,7 +11,7 @@ import { contextOf } from './context.ts'
 import { openModelAccess } from './model-access.ts'
 import { existingFolder } from './options.ts'
 import { integrationsFor } from '../copilot/integrations.ts'
-import type { SessionState } from './state.ts'
+import { claim, type SessionState } from './state.ts'
 import { ensureWorktree, removeWorktree } from '../workspace/worktree.ts'
 import { hasConversation } from '../copilot/conversation.ts'
 import { explainFailure, isStoreFailure } from '../store/failures.ts'
@@ -38,7 +38,7 @@ async function hasMemories({ core, id, launch }: SessionState): Promise<boolean>
 
 /** Takes ownership, starts the runtime, and records the conditions. If any step fails, the earlier ones are undone. */
 export async function attach(state: SessionState, host: EngineHost): Promise<Attached> {
-  const { core, id: sessionId, launch: wanted, options, recorder, rulebook } = state
+  const { core, id: sessionId, options, recorder, rulebook } = state
   const { store } = core
   const undo: (() => Promise<unknown> | undefined)[] = []
   async function release(): Promise<void> {
@@ -46,12 +46,13 @@ export async function attach(state: SessionState, host: EngineHost): Promise<Att
   }
 
   try {
-    await existingFolder(wanted.project)
+    await existingFolder(state.launch.project)
     // The grammar loads while the runtime starts. Should it fail, the first call says so.
     prepareGate().catch(() => undefined)
-    const claim = await core.claim(sessionId)
+    const owner = await claim(state)
+    const wanted = state.launch
     // Should this fail, the lock is still dropped, and recovery does the rest.
-    undo.push(() => store.impatient.write.releaseSession(claim))
+    undo.push(() => store.impatient.write.releaseSession(owner))
     const resume = (await store.write.countEvents(sessionId)) > 0
 
     const { endpoint, model, credential, close } = await openModelAccess(wanted, options.apiKey)
@@ -68,7 +69,7 @@ export async function attach(state: SessionState, host: EngineHost): Promise<Att
     await existingFolder(launch.folder)
     const environment = {
       ...(await agentEnvironment(readSettings(store.home).passEnvironment)),
-      DOCKET_OWNER: await store.write.markOfOwner(claim),
+      DOCKET_OWNER: await store.write.markOfOwner(owner),
     }
     const integrations = await integrationsFor(launch)
     const context = contextOf(sessionId, launch)
@@ -89,6 +90,7 @@ export async function attach(state: SessionState, host: EngineHost): Promise<Att
     )
 
     state.launch = { ...state.launch, model }
+    state.storedMode = state.launch.mode
     await store.write.saveLaunch(sessionId, state.launch)
     const versions = { docket: VERSION, sdk: SDK_VERSION, runtime: await engine.version() }
     recorder.record([

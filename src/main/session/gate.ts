@@ -103,7 +103,8 @@ export class Gate {
     }
     const toRun = narrowed ?? args
     const changed = isDeepStrictEqual(toRun, data.arguments) ? undefined : toRun
-    call.verdict = allowed ? 'allowed' : 'denied'
+    // Nothing may take the call for allowed until that is on disk.
+    call.verdict = 'denied'
     const event = allowed
       ? newEvent('permission.granted', { ...recorded, arguments: changed }, parentId)
       : newEvent('permission.denied', recorded, parentId)
@@ -112,9 +113,11 @@ export class Gate {
     await unlessAborted(ended, committed, undefined)
 
     if (!allowed) return { allowed, message: denialMessage(recorded) }
-    if (!ended.aborted) return { allowed, arguments: narrowed, enclosure }
+    if (!ended.aborted) {
+      call.verdict = 'allowed'
+      return { allowed, arguments: narrowed, enclosure }
+    }
     // Stopped while the grant waited for the store: the record must not say that the call went ahead.
-    call.verdict = 'denied'
     const withdrawn: Decision = {
       callId: data.callId,
       by: 'system',

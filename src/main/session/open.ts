@@ -19,7 +19,10 @@ export async function openSession(core: Core, options: SessionOptions): Promise<
   const id = await core.store.write.resolveSessionId(options.resume)
   const previous = await core.store.write.readLaunch(id)
   if (!previous) throw new DocketError('not-resumable', text.notResumable)
-  return new LiveSession(newState(core, id, await launchFrom(options, previous), options))
+  return new LiveSession({
+    ...newState(core, id, await launchFrom(options, previous), options),
+    storedMode: previous.mode,
+  })
 }
 
 export async function openDemoSession(core: Core, options: SessionOptions): Promise<LiveSession> {

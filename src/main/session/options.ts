@@ -5,7 +5,7 @@ import { z } from 'zod'
 import { DocketError } from '../../shared/errors.ts'
 import type { Budget, Launch } from '../../shared/launch.ts'
 import { type Mode, MODES, type Rule } from '../../shared/permissions.ts'
-import { COPILOT_PROVIDER } from '../../shared/providers.ts'
+import { API_KINDS, COPILOT_PROVIDER } from '../../shared/providers.ts'
 import type { Endpoint } from '../../shared/settings.ts'
 import type { McpServers } from '../copilot/session-config.ts'
 import { checkedBaseUrl, findEndpoint } from '../models/endpoints.ts'
@@ -57,7 +57,7 @@ const optionsSchema = z
   .strictObject({
     cwd: z.string(),
     baseUrl: z.string(),
-    api: z.enum(['openai', 'anthropic', 'azure']),
+    api: z.enum(API_KINDS),
     apiKey: z.string(),
     provider: z.string(),
     model: z.string(),
@@ -103,7 +103,7 @@ function modelChoice(options: SessionOptions, previous?: Launch): Pick<Launch, '
   const { baseUrl, api = 'openai', provider } = options
   const model = options.model?.trim() || undefined
   if (baseUrl !== undefined)
-    return { endpoint: { kind: api, baseUrl: checkedBaseUrl(baseUrl) }, model: model ?? previous?.model }
+    return { endpoint: { kind: api, baseUrl: checkedBaseUrl(baseUrl, api) }, model: model ?? previous?.model }
   if (previous && provider === undefined) return { endpoint: previous.endpoint, model: model ?? previous.model }
   // Someone who chose their own endpoint must not find that the default went to GitHub.
   const { lastModel } = readSettings()

@@ -88,7 +88,7 @@ export class Runner {
     const { core, id, launch, recorder } = this.#state
     if (mode === launch.mode) return
     await (this.current ? recorder : core).store.write.saveLaunch(id, { ...launch, mode })
-    this.#state.launch = { ...launch, mode }
+    Object.assign(this.#state, { launch: { ...launch, mode }, storedMode: mode })
     if ((await core.store.write.countEvents(id)) > 0) await recorder.commit(newEvent('session.mode_changed', { mode }))
     this.current?.supervisor.gate.reconsider()
   }

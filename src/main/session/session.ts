@@ -5,7 +5,7 @@ import { text } from './messages.ts'
 import { checkedMessage, type Prompt, withMentions } from './prompt.ts'
 import type { RunResult } from './run.ts'
 import { Runner } from './runner.ts'
-import type { SessionState } from './state.ts'
+import { claim, type SessionState } from './state.ts'
 import { TurnQueue } from './turn-queue.ts'
 
 export interface Session {
@@ -71,7 +71,9 @@ export class LiveSession implements Session {
 
   async setMode(mode: Mode): Promise<void> {
     if (mode === 'autonomous' && this.busy && !this.#runner.confined) throw new DocketError('busy', text.needsRestart)
-    await this.#runner.setMode(mode)
+    const change = (): Promise<void> => this.#runner.setMode(mode)
+    // Only the owner may: another process could be running it in the old mode.
+    await (this.busy || this.#runner.attached ? change() : this.whileIdle(change))
   }
 
   /** Records what has changed in the rules, and judges waiting requests again. */
@@ -82,14 +84,14 @@ export class LiveSession implements Session {
 
   /** Does something to an idle session as its owner, with no runtime up, and seals what that records. */
   async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
-    const { core, id, recorder } = this.state
+    const { core, recorder } = this.state
     return this.#alone(async () => {
       await this.#runner.release()
-      const claim = await core.claim(id)
+      const owner = await claim(this.state)
       try {
         return await work()
       } finally {
-        await recorder.seal().finally(() => core.store.write.releaseSession(claim))
+        await recorder.seal().finally(() => core.store.write.releaseSession(owner))
       }
     })
   }

@@ -3,6 +3,7 @@ import type { Core } from './core.ts'
 import { givenRules, type SessionOptions } from './options.ts'
 import { Recorder } from './recorder.ts'
 import { Rulebook } from './rulebook.ts'
+import type { Mode } from '../../shared/permissions.ts'
 
 /** What all the parts of one open session share. */
 export interface SessionState {
@@ -12,6 +13,8 @@ export interface SessionState {
   readonly recorder: Recorder
   readonly rulebook: Rulebook
   launch: Launch
+  /** The mode that the store had when this last looked. */
+  storedMode?: Mode
 }
 
 export function newState(core: Core, id: string, launch: Launch, options: SessionOptions): SessionState {
@@ -23,4 +26,14 @@ export function newState(core: Core, id: string, launch: Launch, options: Sessio
     givenRules(options),
   )
   return { core, id, options, recorder, rulebook, launch }
+}
+
+/** Takes ownership, and with it the mode that another owner has set meanwhile. Returns the claim that releases it. */
+export async function claim(state: SessionState): Promise<string> {
+  const { core, id } = state
+  const owner = await core.claim(id)
+  const mode = (await core.store.write.readLaunch(id))?.mode
+  if (mode && mode !== state.storedMode) state.launch = { ...state.launch, mode }
+  state.storedMode = mode
+  return owner
 }

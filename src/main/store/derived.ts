@@ -9,6 +9,7 @@ import { eventKey } from './keys.ts'
 import { readEvents } from './log.ts'
 import { reachOf } from './timeline/reach.ts'
 import { type Change, HISTORY_SCHEMA, HISTORY_TABLES, recordHistory } from './timeline/record.ts'
+import type { DocketEvent } from '../../shared/events/index.ts'
 
 /** Raise it whenever the projection or these tables change. */
 const DERIVED_VERSION = 2
@@ -183,6 +184,18 @@ export function deleteProjection(db: Connection, session: number): void {
   for (const table of TABLES) db.run(`DELETE FROM ${table} WHERE session = ?`, session)
 }
 
+/** A file may end in the middle of a run, and nothing of that run is going on here. */
+export function closeReceivedRun(db: Connection, session: number, sessionId: string): void {
+  const state = new StoredProjection(db, session, sessionId)
+  const { summary } = state
+  const { status, events, eventCounts, updatedAt } = structuredClone(summary)
+  const timestamp = new Date(updatedAt).toISOString()
+  const ending: DocketEvent = { id: '', type: 'run.ended', timestamp, data: { outcome: 'interrupted' } }
+  project({ summary, calls: state.calls, agents: state.agents, addRow: () => {} }, events, ending)
+  Object.assign(summary, { eventCounts }, status === 'running' || status === 'waiting' ? {} : { status })
+  state.save()
+}
+
 export function rebuildProjection(db: Connection, session: number, sessionId: string): void {
   deleteProjection(db, session)
   for (let after = 0, batch; (batch = readEvents(db, sessionId, after, 2000)).length > 0;) {
@@ -190,6 +203,7 @@ export function rebuildProjection(db: Connection, session: number, sessionId: st
     for (const { seq, event } of batch) project(state, (after = seq), event)
     state.save()
   }
+  if (db.get('SELECT 1 FROM received_files WHERE session = ?', session)) closeReceivedRun(db, session, sessionId)
 }
 
 export const derivedTablesAreCurrent = (db: Connection): boolean =>

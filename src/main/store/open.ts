@@ -50,6 +50,8 @@ function prepare(db: Connection, file: string, migrations: string[]): void {
   startWriteAheadLog(db)
   // A decision must survive a power cut before its call may run.
   db.sqlite.pragma('synchronous = FULL')
+  // On macOS, a plain fsync leaves the data in the drive's cache.
+  db.sqlite.pragma('fullfsync = ON')
   if (version > 0 && version < migrations.length) backUpBeforeUpgrade(db, version)
   if (version < migrations.length || !derivedTablesAreCurrent(db)) db.write(() => migrate(db, migrations))
 }

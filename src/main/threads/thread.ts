@@ -67,11 +67,15 @@ export class Thread<Functions> {
     // The host's own flags, such as --input-type or a test runner's loader, are not meant for this file.
     const worker = new Worker(workerFile(this.#feature), { workerData: this.#home, execArgv: [] })
     worker.on('message', (response: Response) => this.#receive(response))
-    worker.on('error', (error) => {
+    const lost = (error: unknown): void => {
+      if (this.#worker !== worker) return
       this.#worker = undefined
       for (const { reject } of this.#pending.values()) reject(error)
       this.#pending.clear()
-    })
+    }
+    worker
+      .on('error', lost)
+      .on('exit', (code) => lost(new Error(`The ${this.#feature} thread ended with code ${code}.`)))
     return worker
   }
 

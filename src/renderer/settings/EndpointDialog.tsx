@@ -5,6 +5,7 @@ import { useAction, useApi } from '../data/api.ts'
 import { Select, TextField } from '../ui/fields.tsx'
 import { messages } from './messages.ts'
 import { FormDialog, NoKeychain } from './parts.tsx'
+import { API_KINDS } from '../../shared/providers.ts'
 
 const EXAMPLES: Record<Endpoint['kind'], string> = {
   openai: 'http://localhost:11434/v1',
@@ -53,7 +54,7 @@ export function EndpointDialog({ existing, onSaved, onClose }: EndpointDialogPro
       <Select
         label={messages.kind}
         value={endpoint.kind}
-        options={(['openai', 'anthropic', 'azure'] as const).map((value) => ({
+        options={API_KINDS.map((value) => ({
           value,
           label: messages.kinds[value],
         }))}

@@ -3,7 +3,7 @@ import type { DocketEvent } from '../../../shared/events/index.ts'
 import { project } from '../../../shared/projection/project.ts'
 import type { FileSeal } from '../../audit/signature.ts'
 import type { Connection } from '../connection.ts'
-import { StoredProjection } from '../derived.ts'
+import { closeReceivedRun, StoredProjection } from '../derived.ts'
 import { eventKey, sessionKey } from '../keys.ts'
 import { dropSession } from './removal.ts'
 
@@ -62,18 +62,6 @@ export function appendReceived(db: Connection, session: number, sessionId: strin
     }
     state.save()
   })
-}
-
-/** A file may end in the middle of a run, and nothing of that run is going on here. */
-function closeReceivedRun(db: Connection, session: number, sessionId: string): void {
-  const state = new StoredProjection(db, session, sessionId)
-  const { summary } = state
-  const { status, events, eventCounts, updatedAt } = structuredClone(summary)
-  const timestamp = new Date(updatedAt).toISOString()
-  const ending: DocketEvent = { id: '', type: 'run.ended', timestamp, data: { outcome: 'interrupted' } }
-  project({ summary, calls: state.calls, agents: state.agents, addRow: () => {} }, events, ending)
-  Object.assign(summary, { eventCounts }, status === 'running' || status === 'waiting' ? {} : { status })
-  state.save()
 }
 
 export function finishReceived(db: Connection, session: number, sessionId: string, records: ReceivedRecord[]): void {
