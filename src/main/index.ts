@@ -1,4 +1,5 @@
 // What the package gives to scripts.
+import { DocketError } from '../shared/errors.ts'
 import { dataFolder } from './paths.ts'
 import { Core } from './session/core.ts'
 import { openSession } from './session/open.ts'
@@ -6,7 +7,7 @@ import type { SessionOptions } from './session/options.ts'
 import type { Session } from './session/session.ts'
 
 export type { PermissionRequest } from '../shared/api/requests.ts'
-export { DocketError } from '../shared/errors.ts'
+export { DocketError }
 export type * from '../shared/events/index.ts'
 export type { Mode, Reason, Rule } from '../shared/permissions.ts'
 export type { Answer, AskPerson, AskQuestion } from './session/asking.ts'
@@ -18,6 +19,9 @@ let core: Core | undefined
 
 /** A session that passes the same gate, and lands in the same store, as those of the window. */
 export function createSession(options: SessionOptions = {}): Promise<Session> {
+  // On an older Node, SQLite's binding takes the process down.
+  if (Number(process.versions.napi) < 10)
+    return Promise.reject(new DocketError('old-node', 'createSession needs Node 22.14 or later.'))
   if (core?.store.home !== dataFolder()) core = new Core()
   return openSession(core, options)
 }

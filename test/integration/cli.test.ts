@@ -166,3 +166,34 @@ test.runIf(process.platform === 'linux')('a terminal is asked, and keys typed ah
     'user',
   ])
 })
+
+test('resuming after a kill invents no call', async () => {
+  const [cwd, env] = [scratch(), { DOCKET_HOME: scratch() }]
+  const baseUrl = await model(byPrompt({ Go: [{ calls: [bash('echo started; sleep 600')] }] }))
+  const { child, output, finished } = startDocket(runArgs(baseUrl, cwd, '--json', '--allow', 'shell(sleep *)'), { env })
+  await expect.poll(() => output.stdout).toContain('tool.output_delta')
+  child.kill('SIGKILL')
+  await finished
+  const id = JSON.parse(output.stdout.split('\n')[0]).data.sessionId
+  expect((await docket(['run', 'More', '--resume', id], { env })).status).toBe(0)
+  expect((await docket(['calls', id, '--json'], { env })).json).toMatchObject([
+    { toolName: 'bash', outcome: 'unknown', decision: { verdict: 'allowed' } },
+  ])
+})
+
+test('what a run prints is masked, streamed text too', async () => {
+  const [key, password] = ['the-endpoint-key-41f7c2', 'Sx42abcdef01']
+  const baseUrl = await model([{ calls: [bash('cat settings')] }, { text: `你好。The key is ${key}` }])
+  const run = await docket(runArgs(baseUrl, scratch({ settings: `DB_PASSWORD=${password}` }), '--json'), {
+    env: { DOCKET_API_KEY: key },
+  })
+  const streamed = (type: string) =>
+    run.json
+      .filter((event) => event.type === type)
+      .map(({ data }) => data.delta)
+      .join('')
+  expect([streamed('tool.output_delta'), streamed('assistant.message_delta')]).toEqual([
+    expect.stringMatching(/^DB_PASSWORD=\[masked:\w+:12\]$/),
+    '你好。The key is [masked:secret:23]',
+  ])
+})

@@ -7,8 +7,8 @@ import { createSession } from '../../src/main/index.ts'
 import { isEphemeral } from '../../src/shared/events/index.ts'
 import { scriptedSession } from '../support/model.ts'
 import { scratch } from '../support/scratch.ts'
-import { bash, byPrompt, say, task } from '../support/script.ts'
-import { storedCalls, storedEvents, storedSession } from '../support/stored.ts'
+import { bash, byPrompt, call, say, task } from '../support/script.ts'
+import { callLines, storedCalls, storedEvents, storedSession } from '../support/stored.ts'
 import { commitAll, git } from '../support/repository.ts'
 
 test('a run streams, and all but its ephemeral events are stored, each before it is published', async () => {
@@ -262,4 +262,57 @@ test('the mode can be set before the first prompt', async () => {
   await session.setMode('read-only')
   await run()
   expect(storedEvents(session.id)[0].data.mode).toBe('read-only')
+})
+
+test('a command that goes on in the background gets its own exit code and output', async () => {
+  const start = (command: string, shellId: string) =>
+    call('bash', { command, shellId, mode: 'async', description: 'Run it' })
+  const script = byPrompt({
+    Go: [
+      {
+        calls: [
+          start('sh wait.sh; echo late; exit 3', 'read'),
+          start('sh wait.sh never', 'stopped'),
+          start('sh wait.sh last; exit 0', 'unread'),
+        ],
+      },
+      { calls: [bash('touch go')] },
+      { calls: [call('read_bash', { shellId: 'read', delay: 60 }), call('stop_bash', { shellId: 'stopped' })] },
+      { calls: [bash('touch last')] },
+    ],
+  })
+  const files = { 'wait.sh': 'until [ -e "${1:-go}" ]; do sleep 0.05; done' }
+  const { session, run, of } = await scriptedSession(script, { files, onPermissionRequest: () => ({ allow: true }) })
+  await run()
+  const calls = storedCalls(session.id)
+  expect(calls.slice(0, 3).map(({ outcome, exitCode }) => [outcome, exitCode])).toEqual([
+    ['failed', 3],
+    ['unknown', null],
+    ['succeeded', 0],
+  ])
+  expect(new Set(calls.slice(3).map(({ outcome }) => outcome))).toEqual(new Set(['succeeded']))
+  expect(of('tool.result').find(({ data }) => data.callId === calls[0].callId).data.output).toBe('late\n')
+})
+
+test('malformed arguments in one call hold up neither it nor the others in its reply, in a subagent too', async () => {
+  const reply = {
+    text: 'Trying.',
+    calls: [call('bash', 'not JSON'), call('bash', []), call('view', { path: 'a' }), bash('touch no')],
+  }
+  const { session, run, of, cwd } = await scriptedSession(
+    byPrompt({ job: [reply], Go: [reply, { calls: [task('helper', 'job')] }] }),
+    { files: { a: '' } },
+  )
+  await run()
+  const lines = [
+    'bash denied, denied by system',
+    'bash denied, denied by system',
+    'view succeeded, allowed by rule',
+    'bash denied, denied by unattended',
+  ]
+  expect(callLines(session.id)).toEqual([...lines, 'task succeeded, allowed by rule', ...lines])
+  expect([
+    of('assistant.message_completed').filter(({ data }) => data.content === 'Trying.').length,
+    existsSync(join(cwd, 'no')),
+  ]).toEqual([2, false])
 })

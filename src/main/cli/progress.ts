@@ -7,7 +7,7 @@ import { inert, styled, write } from './output.ts'
 import { decisionWords } from './records.ts'
 
 /** The main agent's words go to standard output, and each call with its decision to standard error. */
-export function showProgress(session: Session): void {
+export function showProgress(session: Pick<Session, 'on'>): void {
   const calls = new Map<string, { label: string; reason?: Reason }>()
   const agents = new Map<string | undefined, string>()
   let streamed = false

@@ -10,6 +10,7 @@ import type { Session } from '../session/session.ts'
 import { printJson, warn } from './output.ts'
 import { showProgress } from './progress.ts'
 import { terminalAskers } from './terminal-asker.ts'
+import { maskedEvents } from './masked-deltas.ts'
 
 export interface RunOptions extends SessionOptions {
   json?: boolean
@@ -64,8 +65,8 @@ export async function runTask(prompt: string, given: RunOptions): Promise<void> 
     ...options,
     resume: continueFrom ? await continuing(core, options, continueFrom) : options.resume,
   })
-  if (json) session.on('*', printJson)
-  else showProgress(session)
+  if (json) maskedEvents(session).on('*', printJson)
+  else showProgress(maskedEvents(session))
   session.on('session.held', ({ data }) => warn(data.problem ?? 'The record can be written again.'))
   stopOnSignals(session)
   try {

@@ -161,7 +161,7 @@ export class Engine {
     const events = this.translator.translate(raw)
     if (this.#early) this.#early.push(...events)
     else if (events.length > 0) this.#host.record(events)
-    if (raw.type === 'tool.execution_start') this.#checkpoint.announce()
+    if (events.some(({ type }) => type === 'tool.called')) this.#checkpoint.announce()
   }
 
   async #checkPulse(): Promise<void> {

@@ -21,3 +21,14 @@ export const compactionOf = (data: Fields): EventData<'context.compacted'> => ({
   summary: asText(data.summaryContent),
   extra: extraOf(data, ['success', 'tokensRemoved', 'summaryContent']),
 })
+
+/** The calls that the runtime is about to put to the pre-tool hook, or has refused for arguments that are not JSON. */
+export function callsInHook({
+  hookType,
+  input,
+}: Fields): { toolCallId: string; toolName: unknown; arguments: unknown }[] {
+  const { toolCalls, toolCallId, toolName, toolArgs } = asFields(input)
+  if (hookType === 'postToolUseFailure') return [{ toolCallId: String(toolCallId), toolName, arguments: toolArgs }]
+  const batch = hookType === 'preToolUse' ? asList(toolCalls).map(asFields) : []
+  return batch.map(({ id, name, args }) => ({ toolCallId: String(id), toolName: name, arguments: args }))
+}

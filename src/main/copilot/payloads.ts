@@ -3,6 +3,7 @@ import type { EventData, RunError } from '../../shared/events/index.ts'
 import { asFields, asNumber, asText, type Fields } from '../../shared/json.ts'
 import type { OpenCall } from './open-calls.ts'
 import { extraOf } from './raw-event.ts'
+import { isLeftRunning } from './background-commands.ts'
 
 const REFUSAL_CODES = ['denied', 'rejected']
 
@@ -52,7 +53,7 @@ export function callOf(data: Fields, callId: string): EventData<'tool.called'> {
 
 function outcomeOf(data: Fields, exitCode: number | undefined): EventData<'tool.result'>['outcome'] {
   if (isRefusal(data)) return 'denied'
-  if (asFields(data.error).code === 'interrupted') return 'unknown'
+  if (asFields(data.error).code === 'interrupted' || isLeftRunning(data)) return 'unknown'
   const failed = data.success === false || (data.success !== true && Boolean(data.error))
   return failed || (exitCode ?? 0) !== 0 ? 'failed' : 'succeeded'
 }
@@ -109,6 +110,7 @@ export function usageOf(data: Fields): EventData<'usage.recorded'> {
 
 export const errorOf = (data: Fields): RunError => ({
   kind: asText(data.errorType) ?? 'unknown',
-  message: asText(data.message) ?? '',
+  // The runtime names variables of its own, which Docket does not read.
+  message: (asText(data.message) ?? '').replace(/\s*Check your COPILOT_PROVIDER_[^\n]*/, ''),
   statusCode: asNumber(data.statusCode),
 })

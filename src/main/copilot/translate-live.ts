@@ -1,20 +1,18 @@
 import { type DocketEvent, type EventData, newEvent } from '../../shared/events/index.ts'
-import { asFields, asList, asNumber, asText } from '../../shared/json.ts'
+import { asFields, asList, asNumber, asText, type Fields } from '../../shared/json.ts'
 import type { OpenCall } from './open-calls.ts'
 import { OutputBuffer } from './output-buffer.ts'
-import { errorOf, usageOf } from './payloads.ts'
+import { errorOf, resultOf, usageOf } from './payloads.ts'
 import type { RawEvent } from './raw-event.ts'
 import { Translator } from './translate.ts'
-import { compactionOf, withAttachments } from './live-payloads.ts'
+import { callsInHook, compactionOf, withAttachments } from './live-payloads.ts'
+import { describeCall } from '../../shared/actions.ts'
+import { BackgroundCommands, isLeftRunning } from './background-commands.ts'
+import { RecentIds } from './recent-ids.ts'
+import { missingDecision } from './missing-decision.ts'
 
 /** Docket's own hook and gate, as the runtime reports them back. The gate records its decisions itself. */
-const ECHOES = new Set(['permission.requested', 'permission.completed', 'hook.start', 'hook.end'])
-
-/** The runtime calls these itself, with no hook, to read what a background agent or command left. */
-const BOOKKEEPING_TOOLS = new Set(['read_agent', 'read_bash', 'read_powershell'])
-
-/** Repeats come in bursts soon after the original, so a bounded memory of ids catches them. */
-const REMEMBERED_IDS = 100_000
+const ECHOES = new Set(['permission.requested', 'permission.completed', 'hook.end'])
 
 /** What an agent has streamed of the reply that it is working on. */
 interface Draft {
@@ -30,13 +28,13 @@ export class LiveTranslator extends Translator {
   readonly #drafts = new Map<string | undefined, Draft>()
   readonly #failures = new Map<string | undefined, { count: number; reason: string }>()
   readonly #contexts = new Map<string | undefined, { used: number; limit: number }>()
-  /** For each agent, the ids that its last reply gave to more than one call. */
-  readonly #sharedIds = new Map<string | undefined, Set<unknown>>()
-  #recentIds = new Set<string>()
-  #olderIds = new Set<string>()
+  /** The calls that each agent's last reply asked for. */
+  readonly #requests = new Map<string | undefined, Map<unknown, Fields[]>>()
+  readonly #background = new BackgroundCommands()
+  readonly #ids = new RecentIds()
 
   override translate(raw: RawEvent): DocketEvent[] {
-    return this.#isRepeat(raw.id) ? [] : this.#translate(raw)
+    return this.#ids.isRepeat(raw.id) ? [] : this.#translate(raw)
   }
 
   /** What is streaming now, as one delta each, for a subscriber that joins late. */
@@ -45,13 +43,11 @@ export class LiveTranslator extends Translator {
       ...(reasoning ? [newEvent('assistant.reasoning_delta', { delta: reasoning }, parentId)] : []),
       ...(messageId ? [newEvent('assistant.message_delta', { messageId, delta: content }, parentId)] : []),
     ])
-    const outputs = this.openCalls
-      .all()
-      .flatMap(({ called, output }) =>
-        output
-          ? newEvent('tool.output_delta', { callId: called.data.callId, delta: output.read().output }, called.parentId)
-          : [],
-      )
+    const outputs = [...this.openCalls.all(), ...this.#background.calls()].flatMap(({ called, output }) =>
+      output
+        ? newEvent('tool.output_delta', { callId: called.data.callId, delta: output.read().output }, called.parentId)
+        : [],
+    )
     return [...replies, ...outputs]
   }
 
@@ -77,46 +73,15 @@ export class LiveTranslator extends Translator {
       )
     this.#drafts.clear()
     this.#failures.clear()
-    this.#ageIds()
-    return [...replies, ...results]
+    this.#ids.age()
+    const leftRunning = this.#background
+      .drain()
+      .map(({ call, answer }) => newEvent('tool.result', resultOf(answer, call), call.called.parentId))
+    return [...replies, ...results, ...leftRunning]
   }
 
-  protected override beforeResult(
-    { called, verdict }: OpenCall,
-    { outcome, exitCode }: EventData<'tool.result'>,
-  ): DocketEvent[] {
-    const { callId, toolName } = called.data
-    const acted = outcome === 'succeeded' || exitCode !== undefined
-    if (verdict === 'allowed' || (verdict === 'denied' && !acted) || outcome === 'unknown') return []
-    if (!verdict && BOOKKEEPING_TOOLS.has(toolName)) {
-      return [
-        newEvent(
-          'permission.granted',
-          { callId, by: 'rule', rule: 'runtime-bookkeeping', scope: 'built-in', waitedMs: 0 },
-          called.parentId,
-        ),
-      ]
-    }
-    if (acted) return [newEvent('permission.bypassed', { callId }, called.parentId)]
-    return [
-      newEvent(
-        'permission.denied',
-        { callId, by: 'system', scope: 'once', waitedMs: 0, reason: { code: 'runtime-refused' } },
-        called.parentId,
-      ),
-    ]
-  }
-
-  #isRepeat(id: string): boolean {
-    if (this.#recentIds.has(id) || this.#olderIds.has(id)) return true
-    if (this.#recentIds.size >= REMEMBERED_IDS) this.#ageIds()
-    this.#recentIds.add(id)
-    return false
-  }
-
-  #ageIds(): void {
-    this.#olderIds = this.#recentIds
-    this.#recentIds = new Set()
+  protected override beforeResult(call: OpenCall, result: EventData<'tool.result'>, { data }: RawEvent): DocketEvent[] {
+    return missingDecision(call, result, data.success === true)
   }
 
   #translate(raw: RawEvent): DocketEvent[] {
@@ -140,9 +105,18 @@ export class LiveTranslator extends Translator {
         return this.#completeMessage(raw)
       case 'tool.execution_start': {
         const call = this.startCall(raw)
-        call.sharesId = this.#sharedIds.get(raw.agentId)?.has(data.toolCallId)
+        call.sharesId = this.#requestsLike(raw).length > 1
         return [call.called]
       }
+      case 'tool.execution_complete':
+        return this.#complete(raw)
+      case 'hook.start':
+        return this.#startUnannounced(raw)
+      case 'assistant.turn_end':
+        this.#requests.delete(raw.agentId)
+        return super.translate(raw)
+      case 'system.notification':
+        return [...this.#endBackground(raw), ...super.translate(raw)]
       case 'model.call_failure': {
         const count = (this.#failures.get(raw.agentId)?.count ?? 0) + 1
         const status = asNumber(data.statusCode)
@@ -199,9 +173,10 @@ export class LiveTranslator extends Translator {
     const { reasoning, reasoningFrom = 0, reasoningTo = 0 } = this.#draftOf(raw)
     this.#drafts.delete(this.parentOf(raw))
     this.#failures.delete(raw.agentId)
-    const ids = asList(raw.data.toolRequests).map((request) => asFields(request).toolCallId)
-    const seen = new Set()
-    this.#sharedIds.set(raw.agentId, new Set(ids.filter((id) => seen.has(id) || !seen.add(id))))
+    this.#requests.set(
+      raw.agentId,
+      Map.groupBy(asList(raw.data.toolRequests).map(asFields), ({ toolCallId }) => toolCallId),
+    )
     const events = super.translate(raw)
     for (const { type, data } of events) {
       if (type !== 'assistant.message_completed' || !reasoning) continue
@@ -211,8 +186,61 @@ export class LiveTranslator extends Translator {
     return events
   }
 
+  #requestsLike({ agentId, data }: RawEvent): Fields[] {
+    return this.#requests.get(agentId)?.get(data.toolCallId) ?? []
+  }
+
+  /** If one call in a reply has malformed arguments, the runtime announces neither the reply nor any of its calls. */
+  #startUnannounced(raw: RawEvent): DocketEvent[] {
+    const calls = callsInHook(raw.data).filter(
+      ({ toolCallId }) =>
+        !this.#requests.get(raw.agentId)?.has(toolCallId) &&
+        !this.openCalls.withId(toolCallId).some(({ agentId }) => agentId === raw.agentId),
+    )
+    if (calls.length === 0) return []
+    const { messageId, content } = this.#draftOf(raw)
+    const reply = this.#completeMessage({ ...raw, type: 'assistant.message', data: { messageId, content } })
+    const started = calls.map((data) => {
+      const call = this.startCall({ ...raw, data }, crypto.randomUUID())
+      call.sharesId = calls.some((other) => other !== data && other.toolCallId === data.toolCallId)
+      return call.called
+    })
+    return [...reply, ...started]
+  }
+
+  #complete(raw: RawEvent): DocketEvent[] {
+    const { data } = raw
+    const call = this.callFor(raw)
+    // After a crash, the runtime closes a call that recovery has already closed on record.
+    if (!call && asFields(data.error).code === 'interrupted') return this.keep(raw)
+    if (!call) return super.translate(raw)
+    const isCommand = describeCall(call.called.data.toolName, {}).kind === 'shell'
+    if (isCommand && call.verdict === 'allowed' && isLeftRunning(data) && this.#background.add(call, data)) {
+      this.openCalls.remove(call)
+      return []
+    }
+    const ended = isCommand ? [] : this.#endBackground(raw)
+    const events = super.translate(raw)
+    // An exit code that a call only read belongs to the command, and so does being still at work.
+    for (const event of events) {
+      if (event.type === 'tool.result' && !isCommand && data.success === true)
+        Object.assign(event.data, { outcome: 'succeeded', exitCode: undefined })
+    }
+    return [...ended, ...events]
+  }
+
+  #endBackground(raw: RawEvent): DocketEvent[] {
+    const command = this.#background.takeEnded(raw)
+    if (!command) return []
+    const { call, answer, exitCode } = command
+    const result = resultOf(exitCode === undefined ? answer : { ...answer, shellExecution: { exitCode } }, call)
+    return [newEvent('tool.result', result, call.called.parentId)]
+  }
+
   #streamOutput(raw: RawEvent): DocketEvent[] {
-    const call = this.callFor(raw, (open) => open.verdict === 'allowed')
+    const call =
+      this.callFor(raw, (open) => open.verdict === 'allowed') ??
+      this.#background.calls().findLast(({ called }) => called.data.sourceCallId === raw.data.toolCallId)
     const delta = asText(raw.data.text)
     if (!call || !delta) return []
     call.output ??= new OutputBuffer()

@@ -1,5 +1,5 @@
 // The files that a person can mention with @.
-import { glob, stat } from 'node:fs/promises'
+import fs from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { entriesOf, git, NO_HOOKS } from './git.ts'
 
@@ -12,7 +12,7 @@ let cached: { folder: string; at: number; names: Promise<string[]> } | undefined
 
 async function walk(folder: string): Promise<string[]> {
   const names: string[] = []
-  for await (const name of glob('**/*', {
+  for await (const name of fs.glob('**/*', {
     cwd: folder,
     exclude: (path: string) => basename(path) === 'node_modules',
   })) {
@@ -65,7 +65,7 @@ export async function mentionedFiles(
       .slice(0, 100)
       .map(async (name) => {
         const path = resolve(folder, name)
-        return stat(path).then(
+        return fs.stat(path).then(
           (stats) => [{ name, path, isFolder: stats.isDirectory() }],
           () => [],
         )
