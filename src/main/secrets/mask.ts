@@ -1,5 +1,7 @@
 import type { DocketEvent } from '../../shared/events/index.ts'
-import { CREDENTIAL_KEY, credentialAt, HINT, isCredential, kindOfKey } from './patterns.ts'
+import { isCredential, kindOfKey } from './assignments.ts'
+import type { Found } from './found.ts'
+import { findCredentials } from './patterns.ts'
 
 /** A shorter value would turn up in ordinary text. */
 const SHORTEST_KNOWN = 8
@@ -7,7 +9,9 @@ const SHORTEST_KNOWN = 8
 const SHORTEST_TOKEN = 20
 /** Masking one value can uncover the start of the next. */
 const MOST_PASSES = 4
-const MASK = /(\[masked:[a-z-]+:\d+\])/
+const MASK = /\[masked:[a-z-]+:\d+\]/
+const ESCAPE = '\x1b'
+const TERMINAL_CODE = new RegExp(`${ESCAPE}(?:\\[[\\d;:?]{0,40}[A-Za-z]|\\(B)`, 'g')
 /** Fields that tie the record together. Nothing in them is hidden, whatever it looks like. */
 const IDENTIFIER = /^(?:callId|messageId|sessionId|shownSha256)$/
 
@@ -22,33 +26,47 @@ export function rememberSecret(value: string): void {
     known = [...known, secret].sort((one, other) => other.length - one.length)
 }
 
-function maskKnown(text: string, secret: string): string {
-  if (!text.includes(secret)) return text
-  const pieces = text.split(MASK)
-  return pieces
-    .map((piece, index) => (index % 2 ? piece : piece.replaceAll(secret, mask('secret', secret.length))))
-    .join('')
+function findKnown(text: string, secret: string): Found[] {
+  if (!text.includes(secret)) return []
+  const found: Found[] = []
+  const blanked = text.replace(new RegExp(MASK, 'g'), (each) => '\0'.repeat(each.length))
+  for (let start = blanked.indexOf(secret); start >= 0; start = blanked.indexOf(secret, start + secret.length))
+    found.push({ start, end: start + secret.length, kind: 'secret' })
+  return found
 }
 
-function maskFound(text: string): string {
-  let masked = ''
-  let copied = 0
-  HINT.lastIndex = 0
-  for (let hint = HINT.exec(text); hint; hint = HINT.exec(text)) {
-    const found = credentialAt(text, hint.index, hint[0])
-    if (!found) continue
-    masked += text.slice(copied, found.start) + mask(found.kind, found.end - found.start)
-    HINT.lastIndex = copied = found.end
+/** The places count no terminal codes, if those are given. The codes inside a credential are kept, after its mask. */
+function hide(text: string, found: Found[], codes: RegExpExecArray[] = []): string {
+  let [masked, copied, skipped, next] = ['', 0, 0, 0]
+  const passCodes = (place: number): string => {
+    let passed = ''
+    for (let code = codes[next]; code && code.index - skipped <= place; code = codes[++next]) {
+      passed += code[0]
+      skipped += code[0].length
+    }
+    return passed
+  }
+  for (const { start, end, kind } of found) {
+    passCodes(start)
+    masked += text.slice(copied, start + skipped) + mask(kind, end - start) + passCodes(end - 1)
+    copied = end + skipped
   }
   return copied === 0 ? text : masked + text.slice(copied)
+}
+
+/** Colour can split a name or a value, and can be all that parts a token from the word before it: both readings count. */
+function maskWith(find: (text: string) => Found[], text: string): string {
+  const found = text.includes(ESCAPE) ? find(text.replace(TERMINAL_CODE, '')) : []
+  const masked = found.length > 0 ? hide(text, found, [...text.matchAll(TERMINAL_CODE)]) : text
+  return hide(masked, find(masked))
 }
 
 /** Replaces each credential with its kind and length, such as `[masked:github-token:40]`. */
 export function maskText(text: string): string {
   if (text.length < SHORTEST_KNOWN) return text
-  let current = known.reduce(maskKnown, text)
+  let current = known.reduce((masked, secret) => maskWith((each) => findKnown(each, secret), masked), text)
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const next = maskFound(current)
+    const next = maskWith(findCredentials, current)
     if (next === current) break
     current = next
   }
@@ -57,7 +75,7 @@ export function maskText(text: string): string {
 
 function maskField(key: string, text: string): string {
   const masked = maskText(text)
-  if (masked !== text || !CREDENTIAL_KEY.test(key) || MASK.test(text) || !isCredential(key, text)) return masked
+  if (masked !== text || !isCredential(key, text) || MASK.test(text)) return masked
   return mask(kindOfKey(key), text.length)
 }
 
@@ -72,7 +90,8 @@ function maskValue(value: unknown, key: string, depth: number): unknown {
   const fields = value as Record<string, unknown>
   let changed: Record<string, unknown> | undefined
   for (const name in fields) {
-    const masked = maskValue(fields[name], name, depth + 1)
+    const label = name === 'value' && typeof fields.name === 'string' ? fields.name : name
+    const masked = maskValue(fields[name], label, depth + 1)
     const shown = name.length < SHORTEST_TOKEN ? name : maskText(name)
     if (shown === name && Object.is(masked, fields[name])) continue
     changed ??= { ...fields }

@@ -36,6 +36,8 @@ test.each([
   ['curl -u me:letmein x', 'curl -u me:[masked:password:7] x'],
   ['login --password abc12345', 'login --password [masked:password:8]'],
   ['env "TOKEN="abcd rm file""', 'env "TOKEN="[masked:secret:4] rm file""'],
+  ['eval SECRET="abcd rm file"', 'eval SECRET="[masked:secret:4] rm file"'],
+  ['env "SECRET="abcd rm file " "', 'env "SECRET="[masked:secret:4] rm file " "'],
   ['TOKEN=abcd$(rm -rf y)', 'TOKEN=[masked:secret:4]$(rm -rf y)'],
   ['TOKEN="abcd`id`";ls', 'TOKEN="[masked:secret:4]`id`";ls'],
   [
@@ -47,6 +49,52 @@ test.each([
 })
 
 test.each([
+  ...[
+    'os.environ["API_KEY"] = "§"',
+    'api_key: str = "§"',
+    'PASSWORD     = "§"',
+    "'password' => '§'",
+    'password := "§"',
+  ],
+  ...['SECRET_KEY_BASE', 'DB_PASSWORD_PROD', 'DB_PASSWORD_EU', 'API_KEY_2', 'OPENAI_KEY', 'APP_KEY', 'PASS'].map(
+    (name) => `${name}=§`,
+  ),
+  ...['password: §', '<password>§</password>', 'ENV API_KEY §', '密码：§', '数据库密码: §，请保存'],
+  ...['{"name":"DB_PASSWORD","value":"§"}', '- name: DB_PASSWORD\n  value: §\n', 'var password string = "§"'],
+  ...['mysql -u root -p§ app', 'sshpass -p § ssh host', 'postgres://u:p@ss§@db', 'postgres://me@a.test:§@db'],
+  ...['https://0§@host/x', 'PASSWORD="my § horse staple"', "passphrase: 'correct § staple'"],
+  ...['DB_\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=§', '\x1b[34m"password"\x1b[0m: \x1b[32m"§"\x1b[0m'],
+])('the value in %j is masked', (form) => {
+  for (const value of ['Sx42abcdef01', 'Sxcorrecthorse']) {
+    const masked = maskText(form.replace('§', value))
+    expect(masked).not.toMatch(/Sx|staple/)
+    expect(masked.match(/\[masked:/g)).toHaveLength(1)
+  }
+})
+
+test('colour anywhere in a line changes nothing about its mask, and is kept', () => {
+  const line = `a DB_PASSWORD=Sx42abcdef01 and ${TOKENS['github-token']} z`
+  const colour = '\x1b[1;31m'
+  fc.assert(
+    fc.property(fc.uniqueArray(fc.nat(line.length - 1), { maxLength: 6 }), (places) => {
+      const masked = maskText(line.replace(/./g, (each, at) => (places.includes(at) ? colour + each : each)))
+      expect(masked.replaceAll(colour, '')).toBe(maskText(line))
+      expect(masked.split(colour)).toHaveLength(places.length + 1)
+    }),
+  )
+})
+
+test.each([
+  'PASS src/a.test.ts',
+  '--- PASS: TestParse2024 (0.00s)',
+  'max_tokens=4096 MAX_TOKENS=4096 TOKEN_LIMIT=4096',
+  'key: "name"',
+  'PASSWORD_FILE=secrets/db1.txt CACHE_KEY=build-2024-01',
+  'password: SecretStr',
+  'password: newPassword',
+  '密码：请输入密码',
+  'mysql -u root -p app',
+  'ssh://git@host/x https://someone@host/x',
   'const token = await getToken()',
   'const apiKey = process.env.API_KEY_2',
   'password: string',
@@ -124,6 +172,9 @@ test.each([
   'sk-',
   '-sk-or',
   'Bearer ',
+  'key',
+  'mysql ',
+  'secret="a b" ',
 ])('a megabyte of %j is got through', (piece) => {
   const masked = maskText(`${piece.repeat(1e6 / piece.length)} ${TOKENS['github-token']}`)
   expect(masked.slice(-100)).not.toContain('ghp_')

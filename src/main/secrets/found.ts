@@ -1,0 +1,11 @@
+/** A stretch of text to hide. */
+export interface Found {
+  start: number
+  end: number
+  kind: string
+}
+
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at
+  return pattern.exec(text)
+}
