@@ -82,8 +82,11 @@ export function assignedAt(text: string, at: number): Found | undefined {
   const worded = /pass|secret/i.test(name) && SURE_NAME.test(name)
 
   const phrase = quote && worded ? phraseAt(text, start, quote) : undefined
-  if (phrase && (setting || !LABEL.test(phrase))) return { start, end: start + phrase.length, kind }
+  const label = LABEL.test(phrase ?? '') || (!/pass[wp]/i.test(name) && /^[A-Z][a-z]+ /.test(phrase ?? ''))
+  if (phrase && (setting || !label)) return { start, end: start + phrase.length, kind }
   if (!isCredential(name, value, setting)) return undefined
+  // In `row_key = make_2d_key` the value is a variable.
+  if (!quote && !SURE_NAME.test(name) && /^[a-z_.\d]*_[a-z_.\d]*$/.test(value) && !setting) return undefined
 
   const rest = quote ? (matchAt(QUOTED_REST, text, seen)?.[0] ?? '') : ''
   // A sentence under such a name is a label or a message.
@@ -94,6 +97,7 @@ export function assignedAt(text: string, at: number): Found | undefined {
     (kind === 'password' && /\d/.test(value) && value.length > 5)
   const yaml =
     separator.endsWith(':') &&
+    spaceAfter !== '' &&
     (worded || /key$/i.test(name)) &&
     value !== name &&
     !TYPE_OR_VARIABLE.test(value) &&
