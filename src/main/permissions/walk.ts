@@ -15,7 +15,7 @@ export interface Closed {
   isFolder: boolean
 }
 
-const hasLimits = (gate: Gate, kind: string): boolean => gate.limiting.some((rule) => rule.kind === kind)
+export const hasLimits = (gate: Gate, kind: string): boolean => gate.limiting.some((rule) => rule.kind === kind)
 
 /** Whether anything but secret files can be closed to a search of this folder. */
 export const hasMoreThanSecrets = (gate: Gate, root: string): boolean =>
@@ -26,7 +26,7 @@ export const isClosed = (gate: Gate, real: string): boolean =>
   isDocketData(gate, real) ||
   limitsOn(gate, { written: real, real }, 'read').length > 0
 
-const isKept = (gate: Gate, real: string): boolean =>
+export const isKept = (gate: Gate, real: string): boolean =>
   (isProtectedFile(shown(gate, real)) && !shown(gate, real).includes('node_modules')) ||
   isDocketData(gate, real) ||
   limitsOn(gate, { written: real, real }, 'write').length > 0

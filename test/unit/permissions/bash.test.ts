@@ -58,7 +58,9 @@ const disguised = (words: fc.Arbitrary<string>) =>
   })
 
 const argument = disguised(
-  one('a.txt a.txt b.txt src needle needle . -r -n .env alias out/../out.txt ~/out.txt keys/Server.PEM evil $TOKEN -o'),
+  one(
+    'a.txt a.txt b.txt src needle needle . -r -n .env alias out/../out.txt ~/out.txt keys/Server.PEM evil $TOKEN -o ../other/out.txt',
+  ),
 )
 const simple = fc
   .tuple(
@@ -86,6 +88,8 @@ const FORMS = [
   (inner) => `if ${inner}; then good; fi`,
   (inner) => `find a.txt -exec ${inner} \\;`,
   (inner) => `cat <<E\n$(${inner})\nE\n`,
+  (inner) => `good "$(cat <<'E'\n${inner}\nE\n)"`,
+  (inner) => `cd src && ${inner}`,
   (inner) => `cat <<'E'\n${inner}\nE\n`,
 ]
 
@@ -157,6 +161,28 @@ test.skipIf(process.platform === 'win32')('a denied program never runs, though a
     { numRuns: RUNS, endOnFailure: true },
   )
   expect(ran()).toContain('good')
+})
+
+test.skipIf(process.platform === 'win32')('no mix of cd and operators reaches a file outside the folder', async () => {
+  const { shell, run } = playground()
+  const step = fc.constantFrom('cd src', 'cd src', '! cd src', 'cd nosuch', 'true', 'false', 'cat ../other/out.txt')
+  const { chain } = fc.letrec((tie) => ({
+    chain: fc.oneof(
+      { maxDepth: 3 },
+      step,
+      fc.tuple(tie('chain'), one('&& && && &&\n || ||\n ; | \n'), tie('chain')).map((parts) => parts.join(' ')),
+      fc
+        .tuple(fc.constantFrom('( § )', '{ §; }', 'echo "$( § )"'), tie('chain'))
+        .map(([form, inner]) => form.replace('§', inner)),
+    ),
+  }))
+  await fc.assert(
+    fc.asyncProperty(chain, async (start) => {
+      const command = `${start} && cat ../other/out.txt`
+      if ((await shell(command)).verdict === 'allow') expect(run(command)).not.toContain('SECRET')
+    }),
+    { numRuns: RUNS },
+  )
 })
 
 test('the suggested rules allow the command that they were suggested for', async () => {

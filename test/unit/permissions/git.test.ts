@@ -85,3 +85,63 @@ test('so is a hook that a reading command starts, and a setting in a repository 
   write('keys/post-index-change', '')
   expect((await shell('git status')).reason.subject).toBe('post-index-change')
 })
+
+test('only the commands known to print no file pass a broad rule', async () => {
+  const { shell, git, write } = repository()
+  write('private/notes.txt', 'staged')
+  git('add', 'private')
+  const verdict = async (args) => (await shell(`git ${args}`, ['shell(git *)', 'deny read(private/**)'])).verdict
+  const asked =
+    'stash show -p,stash list -p,status -v,status --verb,commit -av --dry-run,add -p,reflog -p,checkout -p,merge-tree a b,an-alias'
+  for (const args of asked.split(',')) expect(await verdict(args), args).toBe('ask')
+  for (const args of 'stash,stash pop,stash show --stat,commit -am vp,add -A,checkout -b top,reflog -5,--version'.split(
+    ',',
+  ))
+    expect(await verdict(args), args).toBe('allow')
+})
+
+test('a pathspec is judged by the files that it reaches', async () => {
+  const { shell } = repository()
+  const verdict = async (args) => (await shell(`git ${args}`, ['shell(git *)', 'deny write(src/*.ts)'])).verdict
+  for (const args of [
+    "rm -q '*n.ts'",
+    "rm ':(icase)SRC'",
+    'rm -r .',
+    '-C keys restore ..',
+    "checkout HEAD -- '*.ts'",
+    "rm 'AG*'",
+  ])
+    expect(await verdict(args), args).toBe('ask')
+  for (const args of ["rm '?.txt'", 'restore a.txt', 'checkout -b next', 'clean -fd', 'mv a.txt c.txt'])
+    expect(await verdict(args), args).toBe('allow')
+})
+
+test('git grep is judged by the files that git would search', async () => {
+  const { shell, git } = repository()
+  git('rm', '-r', '--cached', '.env', 'keys')
+  for (const args of ['grep -n needle', "grep -e needle -- '*.ts'", 'grep needle HEAD -- src', 'stash list'])
+    expect(brief(await shell(`git ${args}`)), args).toBe('allow read-only-command')
+  for (const args of ['grep needle HEAD', 'grep --untracked needle', 'grep needle HEAD:keys'])
+    expect((await shell(`git ${args}`, ['shell(git *)'])).verdict, args).toBe('ask')
+  expect(brief(await shell('git -C private grep needle', ['ask read(*.txt)']))).toBe('ask may-show-secret')
+})
+
+test('git gets to say that a revision is wrong, unless the same line could make it', async () => {
+  const { shell } = repository()
+  for (const command of [
+    'git diff nosuch...HEAD',
+    'git show nosuch | head',
+    'git log -p nosuch --',
+    'git grep x nosuch',
+  ])
+    expect(brief(await shell(command)), command).toBe('allow read-only-command')
+  expect(brief(await shell('git tag later HEAD~1 && git show later', ['shell(git *)']))).toBe('ask git-unchecked')
+})
+
+test('a commit message in a quoted here-document is plain text', async () => {
+  const { shell } = repository()
+  const message = `Fix the "reader" (again)\n\n${'It costs $5 and more. '.repeat(20)}\n\nSigned-off-by: A <a@example.com>`
+  expect((await shell(`git commit -m "$(cat <<'EOF'\n${message}\nEOF\n)"`, ['shell(git commit *)'])).verdict).toBe(
+    'allow',
+  )
+})

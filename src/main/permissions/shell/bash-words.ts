@@ -7,6 +7,8 @@ export interface Cursor {
   /** Reads commands up to and including the closing bracket. */
   readNested(): void
   readBackticks(inner: string): void
+  /** Reads a substitution that only prints a text spelt out in it, if one starts here. */
+  readLiteralOutput(): string | undefined
   giveUp(from: number): void
 }
 
@@ -75,7 +77,11 @@ function readQuoted(cursor: Cursor, word: Word): void {
     if (next === undefined) return cursor.giveUp(from)
     if (take(cursor, /"/y)) return
     if (next === '\\') word.text += readEscape(cursor, true)
-    else readExpansion(cursor, word, true)
+    else {
+      const literal = cursor.readLiteralOutput()
+      if (literal === undefined) readExpansion(cursor, word, true)
+      else word.text += literal
+    }
   }
 }
 

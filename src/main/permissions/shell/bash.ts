@@ -1,4 +1,6 @@
+import { expandBraces } from '../wildcard.ts'
 import { readWord, take, type Cursor } from './bash-words.ts'
+import { literalOutputAt } from './literal-output.ts'
 import type { Command, Script, Word } from './script.ts'
 
 const BLANKS = /(?:[ \t]|\\\n)+/y
@@ -7,6 +9,7 @@ const OPERATOR = /&&|\|\||\|&|;;&?|;&|[;&|()\n]/y
 const BRANCHING = /^(?:if|then|elif|else|fi|[{}!])$/
 const LOOPING = /^(?:while|until|do|done)$/
 const DEEPEST = 16
+const FILTER_LIST = /^--(?:include|exclude|exclude-dir)=[\w.*-]*\{[\w.*-]+(?:,[\w.*-]+)+\}[\w.*-]*$/
 
 const emptyCommand = (): Command => ({ variables: [], words: [], redirects: [] })
 
@@ -15,8 +18,9 @@ class Reader implements Cursor {
   readonly source: string
   readonly script: Script = { commands: [] }
   at = 0
-  /** Nothing but `&&` and pipes joins the commands. */
-  chained = true
+  private startsChain = true
+  /** The operator before the command that is being read. */
+  private before = ';'
   private depth: number
   private documents: { delimiter: Word; stripsTabs: boolean }[] = []
 
@@ -30,27 +34,42 @@ class Reader implements Cursor {
   }
 
   readNested(): void {
-    this.chained = false
     if (this.documents.length > 0 || this.depth >= DEEPEST) this.giveUp(this.at)
     if (this.depth >= DEEPEST) return
     this.depth++
+    const { before } = this
     this.readCommands(true)
+    this.before = before
     this.depth--
   }
 
   readBackticks(inner: string): void {
     if (this.depth < DEEPEST)
-      for (const each of readBash(inner, this.depth + 1).commands) this.script.commands.push(each)
+      for (const each of readBash(inner, this.depth + 1).commands) this.add({ ...each, leads: false })
+  }
+
+  readLiteralOutput(): string | undefined {
+    const literal = this.documents.length === 0 ? literalOutputAt(this.source, this.at) : undefined
+    if (!literal) return undefined
+    this.add({ ...emptyCommand(), words: [{ text: 'cat', start: this.at + 2, end: this.at + 5 }] })
+    this.at = literal.end
+    return literal.text
+  }
+
+  private add(command: Command): void {
+    command.startsChain = this.startsChain
+    this.startsChain = false
+    this.script.commands.push(command)
   }
 
   readCommands(nested: boolean): void {
     let command = emptyCommand()
-    let before = '&&'
     let subshells = 0
     const finish = (after: string): void => {
       if (command.words.length + command.variables.length + command.redirects.length === 0) return
-      command.leads = before === '&&' && after === '&&'
-      this.script.commands.push(command)
+      command.leads = !nested && after === '&&' && !/^[|!]/.test(this.before)
+      this.add(command)
+      this.before = ';'
       command = emptyCommand()
     }
     for (take(this, BLANKS); this.at < this.source.length; take(this, BLANKS)) {
@@ -72,8 +91,10 @@ class Reader implements Cursor {
         if (operator === ')' && subshells-- === 0) return nested ? undefined : this.giveUp(from)
         if (operator === '(') subshells++
         if (operator === '\n') this.skipDocuments()
-        if (!/^(?:&&|\|&?)$/.test(operator)) this.chained = false
-        before = operator
+        // A line may break after an operator.
+        if (operator === '\n' && /^(?:&&|[|!])/.test(this.before)) continue
+        if (!nested && !/^(?:&&|\|&?|\()$/.test(operator)) this.startsChain = true
+        this.before = operator
       }
     }
     finish('')
@@ -87,10 +108,14 @@ class Reader implements Cursor {
     const written = this.source.slice(from, this.at)
     // `{name}>file` sets a variable.
     if (written.endsWith('}') && /[<>]/.test(this.source[this.at] ?? '')) this.giveUp(from)
-    if (command.words.length > 0) command.words.push(word)
+    const filters = FILTER_LIST.test(written) ? expandBraces(written) : undefined
+    if (command.words.length > 0 && filters)
+      for (const text of filters)
+        command.words.push({ ...word, text, expands: text.includes('*') ? 'glob' : undefined })
+    else if (command.words.length > 0) command.words.push(word)
     else if (/^[A-Za-z_]\w*=/.test(written)) command.variables.push(word)
     else if (BRANCHING.test(written) || LOOPING.test(written)) {
-      this.chained = false
+      if (written === '!') this.before = written
       if (LOOPING.test(written) || command.variables.length + command.redirects.length > 0) this.giveUp(from)
     } else command.words.push(word)
   }
@@ -132,6 +157,5 @@ export function readBash(source: string, depth = 0): Script {
   const reader = new Reader(source, depth)
   if (source.includes('\0')) reader.giveUp(0)
   reader.readCommands(false)
-  if (!reader.chained) for (const command of reader.script.commands) command.leads = false
   return reader.script
 }

@@ -4,7 +4,8 @@ import { locate } from '../places.ts'
 import { ask, asksAbout, builtIn, byRule, type Ruling } from '../ruling.ts'
 
 import { readGit, readOnlyGit } from './git-options.ts'
-import { judgeRepository } from './git.ts'
+import { printsNoFiles } from './git-output.ts'
+import { judgePathspecs, judgeRepository } from './git.ts'
 import { expandGlob } from './globs.ts'
 import { allowingRule, isExact, limitingRules, type ShellRule } from './match.ts'
 import { guessOperands, operandsOf } from './operands.ts'
@@ -14,8 +15,14 @@ import { readOnlyCmdlet, readOnlyUse, type Operand, type Reading } from './read-
 import { textsOf, type Command, type Dialect } from './script.ts'
 import { suggestRule } from './suggest.ts'
 
-/** Text to add to the command line, by its position there. */
-export type Insertions = Map<number, string>
+/** The command line that a command is part of. */
+export interface Line {
+  dialect: Dialect
+  /** Text to add to it, by its position there. */
+  insertions: Map<number, string>
+  /** Whether it leaves the repository as it is now. */
+  onlyReads(): boolean
+}
 
 interface Use extends Reading {
   readOnly: boolean
@@ -25,34 +32,37 @@ interface Use extends Reading {
   doubts: Ruling[]
 }
 
-/** The git commands that can print any file of the history. */
-const PRINTS_HISTORY = /^(?:diff(?:-\w+)?|show|log|whatchanged|cat-file|archive|format-patch|range-diff|fast-export)$/
+export function onlyReads({ words, redirects, transparent }: Command): boolean {
+  const [program = '', ...args] = textsOf(words)
+  const reading = program === 'git' ? readOnlyGit(readGit(args)) : readOnlyUse(program, args)
+  const writes = redirects.some(({ access, target }) => access === 'write' && target.text !== '/dev/null')
+  return !writes && (reading !== undefined || program === 'cd' || transparent === true)
+}
 
-async function examineGit(gate: Gate, start: string, args: string[]): Promise<Use> {
+async function examineGit(gate: Gate, start: string, args: string[], line: Line): Promise<Use> {
   const call = readGit(args)
   const from = call.folders.reduce((folder, next) => locate(folder, next).at(-1)?.real ?? folder, start)
   const reading = readOnlyGit(call)
   const here: Operand[] = call.folders.length > 0 ? [{ path: '.', access: 'list' }] : []
   if (!reading) {
-    const doubts = call.plain && !PRINTS_HISTORY.test(call.subcommand) ? [] : [ask('git-unchecked', args.join(' '))]
-
+    const doubts = printsNoFiles(call) ? await judgePathspecs(gate, from, call) : [ask('git-unchecked', args.join(' '))]
     const operands = operandsOf('git', [call.subcommand, ...call.args])
     return { readOnly: false, from, doubts, operands: [...here, ...operands] }
   }
   const access = reading.patches || call.subcommand === 'blame' ? 'read' : 'list'
   const operands = reading.operands.map((operand): Operand => ({ path: operand, access }))
-  const doubts = await judgeRepository(gate, from, reading)
+  const doubts = await judgeRepository(gate, from, reading, line.onlyReads())
   // A setting that starts a program matters only to the claim that the command just reads.
   const readOnly = !doubts.some((doubt) => asksAbout(doubt, 'git-setting', 'git-unchecked'))
   return { readOnly, from, doubts, operands: [...here, ...operands] }
 }
 
-async function examine(gate: Gate, from: string, name: string, args: string[], dialect: Dialect): Promise<Use> {
-  if (name === 'git') return examineGit(gate, from, args)
+async function examine(gate: Gate, from: string, name: string, args: string[], line: Line): Promise<Use> {
+  if (name === 'git') return examineGit(gate, from, args, line)
   const moves = (name === 'cd' || name === 'set-location') && args.length === 1
   const reading: Reading | undefined = moves
     ? { operands: args.map((path) => ({ path, access: 'list' })) }
-    : (dialect === 'bash' ? readOnlyUse : readOnlyCmdlet)(name, args)
+    : (line.dialect === 'bash' ? readOnlyUse : readOnlyCmdlet)(name, args)
   const piped = !reading && /^(?:get-content|select-string)$/.test(name)
   const doubts = piped ? [ask('unclear-argument', name)] : []
   return { ...(reading ?? { operands: operandsOf(name, args) }), readOnly: reading !== undefined, from, doubts }
@@ -87,13 +97,8 @@ function globbedOperands({ operands }: Use, matches: string[][]): Operand[] {
 }
 
 /** Judges one command as run in one folder. Its redirections are judged apart. */
-export async function judgeCommand(
-  gate: Gate,
-  from: string,
-  command: Command,
-  dialect: Dialect,
-  insertions: Insertions,
-): Promise<Ruling[]> {
+export async function judgeCommand(gate: Gate, from: string, command: Command, line: Line): Promise<Ruling[]> {
+  const { dialect, insertions } = line
   const { variables, words } = command
   const [program = '', ...written] = textsOf(words)
   const name = commandName(program, dialect)
@@ -106,13 +111,14 @@ export async function judgeCommand(
   if ((command.transparent && variables.length === 0) || rulings.some(({ verdict }) => verdict === 'deny'))
     return rulings
 
-  // What `echo` is given opens no file. Only a variable could show something new.
+  // What `echo` or `exit` is given opens no file. Only a variable could show something new.
   const unknown = [...variables, ...words].filter(({ expands }) => expands && expands !== 'glob')
   const unsettled =
-    unknown.find((word) => name !== 'echo' || variables.includes(word))?.text ?? written[expansions.indexOf(undefined)]
+    unknown.find((word) => !/^(?:echo|exit)$/.test(name) || variables.includes(word))?.text ??
+    written[expansions.indexOf(undefined)]
   if (unsettled !== undefined) rulings.push(ask('unclear-argument', unsettled))
 
-  const use = await examine(gate, from, name, args, dialect)
+  const use = await examine(gate, from, name, args, line)
   const bare = dialect === 'bash' ? program === name : /^[a-z-]+$/i.test(program)
   use.readOnly &&= bare && variables.length === 0 && !unknown.some(({ expands }) => expands === 'variable')
   const rule = gate.mode === 'read-only' ? undefined : allowingRule(gate.allowing, command, dialect)

@@ -1,4 +1,4 @@
-import { hasOption, readOptions, type OptionList } from './options.ts'
+import { hasOption, readOptions, type Arguments, type OptionList } from './options.ts'
 
 /** A git command line, split at its subcommand. */
 export interface GitCall {
@@ -36,11 +36,16 @@ const SUBCOMMANDS = new Map<string, OptionList>(
     branch: { short: 'arv', long: 'all remotes verbose list show-current no-color' },
     describe: { long: 'tags always long abbrev' },
     diff: { short: 'psuwb', long: DIFF },
+    grep: {
+      short: 'cEFGhHiIlLnoPqvwA:B:C:e:',
+      long: 'cached count files-with-matches fixed-strings extended-regexp ignore-case line-number name-only no-color word-regexp',
+    },
     log: HISTORY,
     'ls-files': { short: 'cdmoz', long: 'cached deleted modified others exclude-standard' },
     'merge-base': { long: 'is-ancestor' },
     'rev-parse': { short: 'q', long: 'abbrev-ref short verify show-toplevel is-inside-work-tree' },
     show: HISTORY,
+    stash: {},
     status: { short: 'sbz', long: 'short branch porcelain untracked-files ignored' },
     tag: { short: 'l', long: 'list' },
   }),
@@ -55,6 +60,25 @@ export interface GitReading {
   namesOnly: string[]
 }
 
+/** With an empty pattern, the same search lists every file that it could print from. */
+function readGrep(args: string[], read: Arguments): GitReading | undefined {
+  const positions = read.operands.slice(hasOption(read, 'e') ? 0 : 1)
+  const operands = positions.map((index) => args[index] ?? '')
+  const dashes = args.indexOf('--')
+  // Below a tree such as `HEAD:src`, names no longer tell where a file is.
+  if (operands.some((operand) => /^[^:]+:/.test(operand))) return undefined
+  if (dashes >= 0 && (args.lastIndexOf('--') > dashes || read.options.some(({ value }) => value === '--')))
+    return undefined
+  if (dashes >= 0 && !hasOption(read, 'e') && dashes < (read.operands[0] ?? 0)) return undefined
+  const kept = args.filter((_, index) => index === dashes || positions.includes(index))
+  const cached = hasOption(read, 'cached') ? ['--cached'] : []
+  return {
+    operands,
+    patches: true,
+    namesOnly: ['grep', '-lz', '--full-name', '--no-color', ...cached, '-e', '', ...kept],
+  }
+}
+
 export function readOnlyGit({ subcommand, args: given, plain }: GitCall): GitReading | undefined {
   const list = SUBCOMMANDS.get(subcommand)
   const args = given.map((word) =>
@@ -62,6 +86,8 @@ export function readOnlyGit({ subcommand, args: given, plain }: GitCall): GitRea
   )
   const read = list && plain ? readOptions(args, list) : undefined
   if (!read) return undefined
+  if (subcommand === 'grep') return readGrep(args, read)
+  if (subcommand === 'stash' && args.join(' ') !== 'list') return undefined
   const operands = read.operands.map((index) => args[index] ?? '')
   // With a name, these create a branch or a tag. A `%G` format starts gpg.
   if (/^(?:branch|tag)$/.test(subcommand) && operands.length > 0 && !hasOption(read, 'l', 'list')) return undefined

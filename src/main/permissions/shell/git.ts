@@ -1,12 +1,12 @@
-import { execFile } from 'node:child_process'
+import { execFile, type ExecException } from 'node:child_process'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
-import { shown } from '../files.ts'
+import { limitsOn, shown } from '../files.ts'
 import type { Gate } from '../gate.ts'
 import { entryAt, expandHome } from '../places.ts'
 import { ask, type Ruling } from '../ruling.ts'
-import { isClosed } from '../walk.ts'
-import type { GitReading } from './git-options.ts'
+import { hasLimits, isClosed, isKept } from '../walk.ts'
+import type { GitCall, GitReading } from './git-options.ts'
 
 /** The settings of a repository that cannot make a reading command start a program or look elsewhere. */
 const HARMLESS_SETTING = new RegExp(
@@ -21,10 +21,20 @@ const HARMLESS_SETTING = new RegExp(
   ].join('|')})$`,
 )
 
-/** Undefined when git fails. These run before the decision, so they must be unable to change or start anything. */
-async function git(folder: string, args: string[]): Promise<string | undefined> {
+/** Git stops at these before it prints anything else. */
+const WRONG_REVISION =
+  /^fatal: (?:ambiguous argument|bad revision|bad object|invalid object name|invalid (?:symmetric|revision)|unable to resolve revision|your current branch|.*: no merge base)/im
+
+/** These run before the decision, so they must be unable to change or start anything. */
+async function run(folder: string, args: string[]): Promise<string> {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))
-  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1' }
+  const env = {
+    ...Object.fromEntries(inherited),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    LC_ALL: 'C',
+    LANGUAGE: 'C',
+  }
   const guards = [
     'core.fsmonitor=false',
     'core.hooksPath=/dev/null',
@@ -34,8 +44,18 @@ async function git(folder: string, args: string[]): Promise<string | undefined> 
   // Windows would look for the program in the working folder first, so the folder is an argument.
   const all = ['-C', folder, ...guards.flatMap((guard) => ['-c', guard]), ...args]
   const running = promisify(execFile)('git', all, { env, timeout: 3000, maxBuffer: 64 << 20, windowsHide: true })
-  return running.then(({ stdout }) => stdout).catch(() => undefined)
+  return (await running).stdout
 }
+
+/** Undefined when git fails. */
+const git = (folder: string, args: string[]): Promise<string | undefined> => run(folder, args).catch(() => undefined)
+
+/** A wrong revision shows no file, unless another command of the same line can make it first. */
+const namesShown = (folder: string, args: string[], settled: boolean): Promise<string | undefined> =>
+  run(folder, args).catch(({ code, stdout, stderr = '' }: ExecException) => {
+    const nothing = code === 128 ? WRONG_REVISION.test(stderr) : code === 1 && args[0] === 'grep' && stderr === ''
+    return nothing && settled && !stdout ? '' : undefined
+  })
 
 /** The setting or hook through which this repository, or one inside it, could start a program. */
 async function programSetting(folder: string, depth = 0): Promise<string | undefined> {
@@ -60,19 +80,21 @@ async function programSetting(folder: string, depth = 0): Promise<string | undef
   return undefined
 }
 
-/** The first closed file whose lines the command would print. */
-async function closedFileShown(
+/** Asks about the first closed file whose lines the command would print. */
+async function judgeShown(
   gate: Gate,
   folder: string,
   { operands, patches, namesOnly }: GitReading,
-): Promise<string | undefined> {
+  settled: boolean,
+): Promise<Ruling[]> {
   // An object named by its hash may be any file's content.
   for (const hash of operands.filter((operand) => /^[\da-f]{4,}(?:\^\{\w*\})?$/i.test(operand)))
-    if ((await git(folder, ['cat-file', '-t', hash]))?.trim() === 'blob') return hash
+    if (/^(?:blob|tree)/.test((await git(folder, ['cat-file', '-t', hash])) ?? ''))
+      return [ask('may-show-secret', hash)]
   const blobs = operands
     .filter((operand) => operand.includes(':'))
     .map((operand) => operand.replace(/^(?::\d:|(?:\{[^}]*\}|[^:{])*:)/, ''))
-  if (!patches && blobs.length === 0) return undefined
+  if (!patches && blobs.length === 0) return []
   const printsOneFile =
     namesOnly[0] === 'show' &&
     blobs.length === operands.length &&
@@ -80,24 +102,66 @@ async function closedFileShown(
     blobs.length > 0
   const [top, names] = await Promise.all([
     git(folder, ['rev-parse', '--show-toplevel']),
-    patches && !printsOneFile ? git(folder, namesOnly) : '',
+    patches && !printsOneFile ? namesShown(folder, namesOnly, settled) : '',
   ])
   // Outside a repository the command can only compare the paths that it names.
-  if (top === undefined) return operands[0]
-  if (names === undefined) return namesOnly[0]
-  const files = [...blobs, ...names.split('\0')]
+  if (top === undefined) return operands.slice(0, 1).map((operand) => ask('may-show-secret', operand))
+  if (names === undefined) return [ask('git-unchecked', [namesOnly[0], ...operands].join(' '))]
+  // A search of a commit puts that before each name.
+  const listed = names.split('\0').flatMap((name) => [name, name.slice(name.indexOf(':') + 1)])
+  const files = [...blobs, ...new Set(listed)]
     .filter(Boolean)
     .map((name) => resolve(top.trimEnd(), name.replace(/^\n+/, '')))
   const closed = [...files, ...blobs.map((blob) => resolve(folder, blob))].find((file) => isClosed(gate, file))
-  return closed && shown(gate, closed)
+  return closed ? [ask('may-show-secret', shown(gate, closed))] : []
 }
 
 /** Reasons to ask about a git command that by its words only reads. */
-export async function judgeRepository(gate: Gate, folder: string, reading: GitReading): Promise<Ruling[]> {
+export async function judgeRepository(
+  gate: Gate,
+  folder: string,
+  reading: GitReading,
+  settled: boolean,
+): Promise<Ruling[]> {
   if (gate.byWordsAlone) return []
   const setting = entryAt(folder) && (await programSetting(folder))
   if (setting) return [ask(reading.patches ? 'git-unchecked' : 'git-setting', setting)]
-  const closed =
-    /^(?:diff|show|log)$/.test(reading.namesOnly[0] ?? '') && (await closedFileShown(gate, folder, reading))
-  return closed ? [ask('may-show-secret', closed)] : []
+  return /^(?:diff|show|log|grep)$/.test(reading.namesOnly[0] ?? '') ? judgeShown(gate, folder, reading, settled) : []
+}
+
+/** Git expands folders, globs and magic such as `:/` itself, so it is asked which files a command would change. */
+export async function judgePathspecs(gate: Gate, folder: string, { subcommand, args }: GitCall): Promise<Ruling[]> {
+  const removes = /^(?:rm|mv)$/.test(subcommand)
+  const limited = /^(?:checkout|restore|clean|stash)$/.test(subcommand) && hasLimits(gate, 'write')
+  if (gate.byWordsAlone || !(removes || limited)) return []
+  const unchecked = [ask('git-unchecked', [subcommand, ...args].join(' '))]
+  const dashes = args.includes('--') ? args.indexOf('--') : args.length
+  const paths = args.filter((word, index) => word !== '' && (index > dashes || !word.startsWith('-')))
+  const cleans = subcommand === 'clean'
+  // A pattern can also bring back files that only another commit has, and what `clean` excludes is no pathspec.
+  const restores = /^(?:checkout|restore)$/.test(subcommand) && paths.some((path) => /[*?[\\]|^:/.test(path))
+  if (restores || args.some((word) => word.startsWith('--pathspec') || (cleans && /^-[a-zA-Z]*e|^--e/.test(word))))
+    return unchecked
+  if (paths.length === 0 && !cleans) return []
+  const ignored = args.some((word) => /^-[a-z]*[xXa]|^--al/.test(word)) ? [] : ['--exclude-standard']
+  const which = cleans ? ['-o', ...ignored] : subcommand === 'stash' ? ['-mo', ...ignored] : []
+  // The last word of a move is where the files go.
+  const names = await git(folder, [
+    'ls-files',
+    '-z',
+    ...which,
+    '--',
+    ...(subcommand === 'mv' ? paths.slice(0, -1) : paths),
+  ])
+  if (names === undefined) return (await git(folder, ['rev-parse', '--git-dir'])) ? unchecked : []
+  const files = names
+    .split('\0')
+    .filter(Boolean)
+    .map((name) => resolve(folder, name))
+  for (const real of files) {
+    const [limit] = limitsOn(gate, { written: real, real }, 'write')
+    if (limit) return [limit.verdict === 'deny' ? ask('near-rule', limit.rule) : limit]
+    if (removes && isKept(gate, real)) return [ask('protected-file', shown(gate, real))]
+  }
+  return []
 }

@@ -4,7 +4,7 @@ import type { Gate } from '../gate.ts'
 import { locate } from '../places.ts'
 import type { GateCall } from '../policy.ts'
 import { ask, asksAbout, builtIn, type Ruling, type Rulings } from '../ruling.ts'
-import { judgeCommand, type Insertions } from './command.ts'
+import { judgeCommand, onlyReads, type Line } from './command.ts'
 import { parseScript } from './grammar.ts'
 import { limitsProgram } from './match.ts'
 import { commandName } from './powershell.ts'
@@ -59,20 +59,24 @@ function leftToSandbox({ limiting }: Gate, commands: Command[], dialect: Dialect
 /** Each command line starts afresh in the project's folder: the runtime keeps no variable and no `cd` between calls. */
 export async function judgeShell(gate: Gate, call: GateCall, source: string, dialect: Dialect): Promise<Rulings> {
   const script = unwrap(await parseScript(source, dialect), dialect)
-  const insertions: Insertions = new Map()
   const found: Ruling[][] = []
   const commands = script.commands.filter(({ words }) => words.length <= MOST_WORDS).slice(0, MOST_COMMANDS)
   let unclear = commands.length < script.commands.length ? source : script.unclear
-  let folders = [...new Set([gate.folder, gate.givenFolder])]
+  const line: Line = { dialect, insertions: new Map(), onlyReads: () => commands.every(onlyReads) }
+  const { insertions } = line
+  const visited = new Set([gate.folder, gate.givenFolder])
+  let folders = [...visited]
   for (const command of commands) {
+    // Any `cd` so far may have failed, or been skipped.
+    if (command.startsChain) folders = [...visited].slice(0, MOST_FOLDERS)
     for (const from of folders) {
-      if (command.words.length + command.variables.length > 0)
-        found.push(await judgeCommand(gate, from, command, dialect, insertions))
+      if (command.words.length + command.variables.length > 0) found.push(await judgeCommand(gate, from, command, line))
       found.push(command.redirects.flatMap((redirect) => judgeRedirect(gate, from, redirect)))
     }
     const next = foldersAfter(folders, command, dialect)
     if (next) folders = next
-    else unclear ??= 'cd'
+    for (const folder of folders) visited.add(folder)
+    if (!next || visited.size > MOST_FOLDERS) unclear ??= 'cd'
   }
   if (unclear !== undefined)
     found.unshift([gate.mode === 'read-only' ? builtIn('deny', 'mode-read-only') : ask('unclear-command', unclear)])

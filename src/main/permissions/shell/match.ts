@@ -2,7 +2,8 @@ import type { GateRule } from '../gate.ts'
 import { STAR } from '../rule.ts'
 import { ask, byRule, type Ruling } from '../ruling.ts'
 import { matchSequence } from '../wildcard.ts'
-import { readGit } from './git-options.ts'
+import { impliedWords, usualSpelling } from './aliases.ts'
+import { readGit, type GitCall } from './git-options.ts'
 import { commandName } from './powershell.ts'
 import { textsOf, type Command, type Dialect } from './script.ts'
 
@@ -38,11 +39,16 @@ const pieces = (word: string): string[] =>
     : [word.replace(/^(--[^=]+)=[^]*/, '$1')]
 
 /** Whether the arguments have all the rule's words, in any order or shortened. */
-function resembles(pattern: string[], args: string[]): boolean {
-  const present = args.flatMap(pieces).map((piece) => piece.toLowerCase())
+function resembles(program: string, pattern: string[], args: string[]): boolean {
+  const implied = args.flatMap((word) => impliedWords(program, word))
+  const present = [...args.flatMap(pieces), ...implied].map((piece) => piece.toLowerCase())
   const spelled = (wanted: string, piece: string): boolean =>
     fitsWord(wanted, piece) ||
-    (/^--./.test(piece) && wanted.startsWith(piece)) ||
+    (/^--./.test(piece) && (wanted.startsWith(piece) || piece.startsWith(`${wanted}-`))) ||
+    (program === 'npm' &&
+      piece.length > 1 &&
+      piece === args.find((word) => !word.startsWith('-')) &&
+      wanted.startsWith(piece)) ||
     (/^-\w$/.test(wanted) && piece.startsWith(`-${wanted}`)) ||
     (/^-\w$/.test(piece) && wanted.startsWith(`-${piece}`))
   return pattern
@@ -50,6 +56,13 @@ function resembles(pattern: string[], args: string[]): boolean {
     .flatMap(pieces)
     .every((wanted) => present.some((piece) => spelled(wanted.toLowerCase(), piece)))
 }
+
+/** `git stash push` is no `git push`. A few subcommands do run others. */
+const isOtherSubcommand = ({ subcommand, plain }: GitCall, wanted = ''): boolean =>
+  plain &&
+  /^\w/.test(wanted) &&
+  !/^(?:subtree|submodule|bisect|lfs|for-each-repo)$/.test(subcommand) &&
+  !fitsWord(wanted.toLowerCase(), subcommand.toLowerCase())
 
 /** Whether some arguments could bring this program under one of the rules. */
 export const limitsProgram = (rules: GateRule[], program: string, dialect: Dialect): boolean =>
@@ -67,6 +80,9 @@ export function limitingRules(rules: GateRule[], [program = '', ...args]: string
     if (wanted === STAR) return fitsWords(rule.words, [program, ...args]) ? byRule(rule) : []
     if (!fitsWord(commandName(wanted, dialect), name)) return []
     if (spellings.some((words) => fitsWords(rest, words))) return byRule(rule)
-    return resembles(rest, args) ? ask('near-rule', rule.pattern) : []
+    const usual = usualSpelling(name, rest)
+    if (fitsWords(usual, usualSpelling(name, args))) return byRule(rule)
+    if (git && isOtherSubcommand(git, rest[0])) return []
+    return resembles(name, usual, args) ? ask('near-rule', rule.pattern) : []
   })
 }

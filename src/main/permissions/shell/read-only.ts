@@ -40,6 +40,12 @@ const GREP: Reader = {
 const ENDS: Reader = { short: 'qvc:n:', long: 'bytes= lines=', counts: true, access: 'read' }
 const CHECKSUM: Reader = { short: 'b', access: 'read' }
 
+// Versions of sed disagree on a slash between brackets, so none is taken there.
+const SED_ADDRESS = String.raw`(?:\+?\d+|\$|/(?:[^/\\[\n]|\\.|\[\^?[^\][/\\^\n]+\])+/)`
+const SED_PRINTS = new RegExp(`^(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?[pq](?:; ?|$))+$`)
+/** Not Yarn, Cargo and the like: a project can choose which program answers for them. */
+const VERSION = /^(?:(?:node|npm) (?:-v|--version)|python3? (?:-V|--version))$/
+
 // An option is listed only if it cannot write, start a program, follow links or name a further file to read.
 const READERS = new Map<string, Reader>(
   Object.entries<Reader>({
@@ -72,7 +78,7 @@ const READERS = new Map<string, Reader>(
       script: /^/,
       deep: () => true,
     },
-    sed: { short: 'nE', access: 'read', script: /^(?:(?:\d+|\$)(?:,(?:\+?\d+|\$))?[pq](?:; ?|$))+$/ },
+    sed: { short: 'nE', access: 'read', script: SED_PRINTS },
     sha1sum: CHECKSUM,
     sha256sum: CHECKSUM,
     sleep: {},
@@ -136,7 +142,8 @@ function readListed(args: string[], reader: Reader): Reading | undefined {
 
 /** Undefined unless the program, with these very arguments, only reads. */
 export function readOnlyUse(program: string, args: string[]): Reading | undefined {
-  if (program === 'echo' || program === 'set' || program === ':') return { operands: [] }
+  if (/^(?:echo|exit|set|:)$/.test(program) || (args.length === 1 && VERSION.test(`${program} ${args[0]}`)))
+    return { operands: [] }
   if (program === 'printf') return /^-|%[^a-zA-Z%]*[hjlLtz]*n/.test(args[0] ?? '') ? undefined : { operands: [] }
   if (program === 'command') return /^-[vV]$/.test(args[0] ?? '') ? { operands: [] } : undefined
   if (program === 'find') return readFind(args)
