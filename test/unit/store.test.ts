@@ -35,12 +35,18 @@ const everything = { before: 1e6, after: 0 }
 test('any text is stored whole, and chained as the audit format says', () => {
   const db = open()
   ensureSession(db, 's')
-  const texts = [...fc.sample(fc.string({ unit: 'binary' }), 50), '\0\u2028', '\ud800']
+  const texts = [
+    ...fc.sample(fc.string({ unit: 'binary' }), 50),
+    '\0\u2028',
+    '\ud800',
+    '汉'.repeat(21_000),
+    '汉'.repeat(70_000),
+  ]
   appendEvents(db, 's', texts.map(prompt))
   expect(readEvents(db, 's', 0, 100).map(({ event }) => event.data.content)).toEqual(texts)
   const rows = db.all('SELECT salt, CAST(body AS BLOB) AS body FROM events ORDER BY key')
   expect(readHead(db, 's').chain).toEqual(
-    rows.reduce((chain, { salt, body }) => sha256(chain, sha256(salt, body)), sha256('s')),
+    rows.reduce((chain, { salt, body }) => sha256(chain, sha256(salt, body)), sha256('s')).toString('hex'),
   )
 })
 

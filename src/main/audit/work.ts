@@ -3,6 +3,7 @@ import type { ExportOptions, Verification } from '../../shared/audit/record.ts'
 import type { Store } from '../store/store.ts'
 import { type Remote, Thread } from '../threads/thread.ts'
 import { loadSigningKey } from './key.ts'
+import type { SigningKey } from './signature.ts'
 import type { AuditWork, Watch } from './worker.ts'
 
 export const auditThread = (store: Store): Thread<AuditWork> => new Thread('audit', store.home)
@@ -20,6 +21,15 @@ export async function onAuditThread<Result>(
   }
 }
 
+/** Only the audit file of an own session is signed. */
+export async function keyForExport(
+  store: Store,
+  sessionId: string,
+  { format }: ExportOptions,
+): Promise<SigningKey | undefined> {
+  return format === 'audit' && !(await store.write.isReceived(sessionId)) ? loadSigningKey(store) : undefined
+}
+
 export async function exportToFile(
   store: Store,
   sessionId: string,
@@ -27,8 +37,7 @@ export async function exportToFile(
   path: string,
   ...watch: Watch
 ): Promise<Verification> {
-  const signs = options.format === 'audit' && !(await store.write.isReceived(sessionId))
-  const key = signs ? await loadSigningKey(store) : undefined
+  const key = await keyForExport(store, sessionId, options)
   return onAuditThread(store, (work) => work.export(sessionId, options, path, key, ...watch))
 }
 

@@ -22,6 +22,9 @@ let connection: Connection | undefined
 const db = (): Connection => (connection ??= openDatabase(workerData as string))
 
 const work = {
+  /** Gets the thread started ahead of its work. */
+  wake: (): void => undefined,
+
   verify: (sessionId: string, expectations: Expectations, ...watch: Watch): Verification =>
     verifyStored(db(), sessionId, expectations, ticker(...watch)),
 

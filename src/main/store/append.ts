@@ -11,15 +11,15 @@ import { readHead } from './log.ts'
 export interface HashedEvent {
   event: DocketEvent
   body: string
-  salt: Uint8Array
-  digest: Uint8Array
+  salt: string
+  digest: string
 }
 
 /** The costly half of an append, which needs no lock. */
 export function hashEvents(events: DocketEvent[]): HashedEvent[] {
   const salts = randomBytes(events.length * SALT_BYTES)
   return events.map((event, index) => {
-    const salt = salts.subarray(index * SALT_BYTES, (index + 1) * SALT_BYTES)
+    const salt = salts.toString('hex', index * SALT_BYTES, (index + 1) * SALT_BYTES)
     const body = JSON.stringify(event)
     return { event, body, salt, digest: digestOf(salt, body) }
   })
@@ -34,7 +34,7 @@ export function appendHashed(db: Connection, sessionId: string, hashed: HashedEv
     const session = sessionKey(db, sessionId)
     const state = new StoredProjection(db, session, sessionId)
     const insert = db.statement(
-      'INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL, ?) ON CONFLICT (session, id) DO NOTHING',
+      'INSERT INTO events VALUES (?, ?, ?, ?, unhex(?), unhex(?), NULL, ?) ON CONFLICT (session, id) DO NOTHING',
     )
     let { count, chain } = readHead(db, sessionId)
     const seqs = hashed.map(({ event, body, salt, digest }) => {

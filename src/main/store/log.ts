@@ -6,7 +6,8 @@ import { eventKey, LAST_SEQ, seqOf, sessionKey } from './keys.ts'
 
 export interface ChainHead {
   count: number
-  chain: Uint8Array
+  /** In hex. */
+  chain: string
 }
 
 interface BodyRow {
@@ -18,8 +19,8 @@ const parse = ({ key, body }: BodyRow): StoredEvent => ({ seq: seqOf(key), event
 
 export function readHead(db: Connection, sessionId: string): ChainHead {
   const session = sessionKey(db, sessionId)
-  const last = db.get<{ key: number; chain: Buffer }>(
-    'SELECT key, chain FROM events WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT 1',
+  const last = db.get<{ key: number; chain: string }>(
+    'SELECT key, lower(hex(chain)) AS chain FROM events WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT 1',
     eventKey(session, 1),
     eventKey(session, LAST_SEQ),
   )

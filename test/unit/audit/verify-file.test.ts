@@ -92,10 +92,7 @@ test('changing, adding or removing any one byte is caught, and so is a cut at an
 test('nobody else can withhold a record', () => {
   const lines = sample.split('\n')
   const { seq, chain, salt, event } = JSON.parse(lines[3])
-  const withheld = lines.with(
-    3,
-    JSON.stringify({ seq, chain, digest: digestOf(Buffer.from(salt, 'hex'), JSON.stringify(event)).toString('hex') }),
-  )
+  const withheld = lines.with(3, JSON.stringify({ seq, chain, digest: digestOf(salt, JSON.stringify(event)) }))
   const verify = verifier()
   expect(verify(withheld).problem).toMatchObject({ line: 4, code: 'wrongly-withheld' })
   expect(verify(withheld.join('\n').replace('"withheld":[6]', '"withheld":[3,6]')).problem?.code).toBe('bad-signature')

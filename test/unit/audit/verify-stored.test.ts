@@ -11,6 +11,8 @@ import { eventKey, sessionKey } from '../../../src/main/store/keys.ts'
 import { newEvent } from '../../../src/shared/events/index.ts'
 import { called, ended, installation, newKey, prompt, reply, started } from '../../support/record.ts'
 
+const digestOfRow = ({ salt, body }) => Buffer.from(digestOf(salt.toString('hex'), body), 'hex')
+
 function stored() {
   const docket = installation()
   const { db } = docket
@@ -29,11 +31,11 @@ function stored() {
   /** Puts these rows in the session's place, as someone with the database in hand could, and verifies. */
   function tampered(changed: any[], { rechain = false, expectations = {} } = {}) {
     db.run('DELETE FROM events')
-    let chain: Buffer = chainStart(id)
+    let chain = chainStart(id)
     for (const [index, row] of changed.entries()) {
-      chain = rechain ? extendChain(chain, row.digest ?? digestOf(row.salt, row.body)) : row.chain
+      chain = rechain ? extendChain(chain, (row.digest ?? digestOfRow(row)).toString('hex')) : row.chain.toString('hex')
       db.run(
-        'INSERT INTO events VALUES (?, ?, NULL, ?, ?, ?, ?, ?)',
+        'INSERT INTO events VALUES (?, ?, NULL, ?, unhex(?), ?, ?, ?)',
         eventKey(session, index + 1),
         session,
         row.type,
@@ -61,7 +63,7 @@ test('a change in the database is caught at every position', () => {
   for (const [index, row] of rows.entries()) {
     expect(tampered(rows.with(index, edit(row))).problem).toMatchObject({ seq: index + 1, code: 'edited' })
     expect(tampered(rows.with(index, { ...row, type: 'engine.event' })).problem?.seq).toBe(index + 1)
-    const blanked = { ...row, salt: null, body: null, digest: digestOf(row.salt, row.body) }
+    const blanked = { ...row, salt: null, body: null, digest: digestOfRow(row) }
     expect(tampered(rows.with(index, blanked)).problem).toMatchObject({ seq: index + 1, code: 'wrongly-withheld' })
     for (const changed of [
       rows.toSpliced(index, 1),
@@ -99,7 +101,7 @@ test('with the chain worked out anew, it is caught up to the last seal, and beyo
 
 test('a seal by another key, or an unsigned note of erasure, vouches for nothing', () => {
   const { db, id, key, rows, tampered } = stored()
-  tampered(rows.with(1, { ...rows[1], salt: null, body: null, digest: digestOf(rows[1].salt, rows[1].body) }))
+  tampered(rows.with(1, { ...rows[1], salt: null, body: null, digest: digestOfRow(rows[1]) }))
   appendEvents(db, id, [newEvent('record.erased', { seqs: [2] })])
   appendSeal(db, id, key, {})
   expect(verifyStored(db, id).problem?.code).toBe('wrongly-withheld')
@@ -145,4 +147,13 @@ test('a file and a report say that it was the demo, and sealed after a crash', a
   expect(verifyFile(await exportFile(id))).toMatchObject({ ok: true, source: 'demo', sealedAfterCrash: [3] })
   expect(await exportText(id, { format: 'html' })).toMatch(/Demo session.*Sealed after a crash/)
   expect(verifyFile(await exportFile(id, { withhold: [1] })).source).toBeNull()
+})
+
+test('bytes moved between a salt and its event do not verify, though the hash is the same', () => {
+  const { rows, tampered } = stored()
+  const salt = Buffer.concat([rows[1].salt, Buffer.from(rows[1].body[0])])
+  expect(tampered(rows.with(1, { ...rows[1], salt, body: rows[1].body.slice(1) })).problem).toMatchObject({
+    line: 3,
+    code: 'malformed',
+  })
 })

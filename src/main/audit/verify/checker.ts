@@ -1,7 +1,7 @@
 import type { Verification } from '../../../shared/audit/record.ts'
 import type { Source } from '../../../shared/events/index.ts'
 import { asFields, type Fields } from '../../../shared/json.ts'
-import { chainStart, extendHexChain, hexDigestOf } from '../chain.ts'
+import { chainStart, digestOf, extendChain } from '../chain.ts'
 import {
   type ChainSeal,
   chainStatement,
@@ -51,14 +51,14 @@ export class RecordChecker {
 
   start(sessionId: string): void {
     this.#sessionId = sessionId
-    this.#chain = chainStart(sessionId).toString('hex')
+    this.#chain = chainStart(sessionId)
   }
 
   add(record: ChainRecord): CheckedRecord {
     const { seq, chain } = record
     if (seq !== this.count + 1) throw seq > this.count ? new Flaw('missing', this.count + 1) : new Flaw('repeated', seq)
-    const digest = 'digest' in record ? record.digest : hexDigestOf(record.salt, record.body)
-    if (extendHexChain(this.#chain, digest) !== chain) throw new Flaw('edited', seq)
+    const digest = 'digest' in record ? record.digest : digestOf(record.salt, record.body)
+    if (extendChain(this.#chain, digest) !== chain) throw new Flaw('edited', seq)
     if (seq === this.#receipt?.count && chain !== this.#receipt.chain) throw new Flaw('wrong-receipt', seq)
     let content: CheckedRecord['content']
     if ('digest' in record) this.#withheld.set(seq, this.line)

@@ -1,9 +1,9 @@
 import type { ExportOptions } from '../../../shared/audit/record.ts'
 import { DocketError } from '../../../shared/errors.ts'
 import { type Language, setLanguage, plural } from '../../../shared/i18n.ts'
-import { exportToFile, onAuditThread } from '../../audit/work.ts'
+import { keyForExport } from '../../audit/work.ts'
 import { printJson, warn } from '../output.ts'
-import { deliver, watched, withStore } from './running.ts'
+import { deliver, watched, withAuditThread } from './running.ts'
 
 export interface ExportFlags extends ExportOptions {
   out?: string
@@ -20,18 +20,17 @@ export async function exportCommand(
     throw new DocketError('usage', '--endpoint and --include-content go with --format otlp.')
   if (language) setLanguage(language)
   const out = given === '-' ? undefined : given
-  await withStore(async (store) => {
+  await withAuditThread(async (store, work) => {
     const sessionId = await store.write.resolveSessionId(id)
     if (endpoint !== undefined) {
       const { parseEndpoint } = await import('../../audit/tracing/settings.ts')
       const to = { endpoint: parseEndpoint(endpoint), includeContent: options.includeContent === true }
-      await watched('Sending', (...watch) =>
-        onAuditThread(store, (work) => work.sendSession(sessionId, options, to, ...watch)),
-      )
+      await watched('Sending', (...watch) => work.sendSession(sessionId, options, to, ...watch))
       return warn(`Sent to ${to.endpoint}.`)
     }
+    const key = await keyForExport(store, sessionId, options)
     const { events, withheld, receipt, fingerprint } = await deliver(out, (path) =>
-      watched('Exporting', (...watch) => exportToFile(store, sessionId, options, path, ...watch)),
+      watched('Exporting', (...watch) => work.export(sessionId, options, path, key, ...watch)),
     )
     if (out === undefined) return
     if (json) printJson({ path: out, format: options.format, events, withheld, receipt, fingerprint })

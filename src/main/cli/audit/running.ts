@@ -4,20 +4,33 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { codeOf, DocketError } from '../../../shared/errors.ts'
-import type { Watch } from '../../audit/worker.ts'
+import { onAuditThread } from '../../audit/work.ts'
+import type { AuditWork, Watch } from '../../audit/worker.ts'
 import { Core } from '../../session/core.ts'
 import type { Store } from '../../store/store.ts'
+import type { Remote } from '../../threads/thread.ts'
 import { inert } from '../output.ts'
 import { askLine } from '../terminal.ts'
 
-export async function withStore<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
-  const core = new Core()
+export async function withStore<Result>(run: (store: Store) => Promise<Result>, core = new Core()): Promise<Result> {
   try {
     await core.recover()
-    return await work(core.store)
+    return await run(core.store)
   } finally {
     await core.store.close()
   }
+}
+
+/** For a command that needs the audit's thread too: the two start side by side. */
+export function withAuditThread<Result>(
+  run: (store: Store, work: Remote<AuditWork>) => Promise<Result>,
+): Promise<Result> {
+  const core = new Core()
+  return onAuditThread(core.store, (work) => {
+    // A failure comes again with the work itself.
+    work.wake().catch(() => undefined)
+    return withStore((store) => run(store, work), core)
+  })
 }
 
 /** Shows progress on a terminal, and turns Ctrl+C into a cancellation, so that the work can clean up. */

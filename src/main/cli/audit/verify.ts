@@ -20,18 +20,13 @@ async function check(target: string, { key, receipt, keep }: VerifyFlags): Promi
   // A file needs no database, and so no data folder.
   if (isFile && !keep) return verifyFile(target, { key, receipt })
   if (!isFile && keep) throw new DocketError('usage', '--keep goes with a file.')
-  const [{ watched, withStore }, { onAuditThread }] = await Promise.all([
-    import('./running.ts'),
-    import('../../audit/work.ts'),
-  ])
-  return withStore((store) =>
-    watched('Verifying', (...watch) =>
-      onAuditThread(store, async (work) => {
-        if (!isFile) return work.verify(await store.write.resolveSessionId(target), { key, receipt }, ...watch)
-        const { verification, sessionId } = await work.receive(resolve(target), { key, receipt }, ...watch)
-        return { ...verification, keptAs: sessionId }
-      }),
-    ),
+  const { watched, withAuditThread } = await import('./running.ts')
+  return withAuditThread((store, work) =>
+    watched('Verifying', async (...watch) => {
+      if (!isFile) return work.verify(await store.write.resolveSessionId(target), { key, receipt }, ...watch)
+      const { verification, sessionId } = await work.receive(resolve(target), { key, receipt }, ...watch)
+      return { ...verification, keptAs: sessionId }
+    }),
   )
 }
 

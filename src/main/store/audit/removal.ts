@@ -65,11 +65,11 @@ export function eraseContent(
     requireErasable(db, sessionId, note.seqs)
     for (const seq of note.seqs) {
       const at = eventKey(session, seq)
-      for (const { salt, body } of db.all<{ salt: Buffer; body: string }>(
-        'SELECT salt, body FROM events WHERE key = ?',
+      for (const { salt, body } of db.all<{ salt: string; body: string }>(
+        'SELECT hex(salt) AS salt, body FROM events WHERE key = ?',
         at,
       ))
-        db.run('UPDATE events SET digest = ?, salt = NULL, body = NULL WHERE key = ?', digestOf(salt, body), at)
+        db.run('UPDATE events SET digest = unhex(?), salt = NULL, body = NULL WHERE key = ?', digestOf(salt, body), at)
     }
     // An importer's state may quote the events. Without it, the log is read from its start and known ids are passed over.
     db.run('UPDATE imported_logs SET state = NULL WHERE session = ?', session)
@@ -100,8 +100,7 @@ export function deleteWithNote(
   return db.write(() => {
     const session = requireUnowned(db, sessionId)
     const { source, folder, events, toolCalls, startedAt } = readSession(db, sessionId)
-    const { count, chain } = readHead(db, sessionId)
-    const receipt = receiptOf(readReceived(db, session)?.seal ?? { count, chain: Buffer.from(chain).toString('hex') })
+    const receipt = receiptOf(readReceived(db, session)?.seal ?? readHead(db, sessionId))
     const note = { sessionId, source, folder, events, toolCalls, startedAt, deletedAt: Date.now(), osUser, receipt }
     db.run('INSERT INTO deletions (note) VALUES (?)', JSON.stringify(note))
     dropSession(db, session)

@@ -24,7 +24,7 @@ export function appendSeal(
     const { count, chain } = readHead(db, sessionId)
     const [headType] = db.column<string>('SELECT type FROM events WHERE key = ?', eventKey(session, count))
     if (count === 0 || headType === 'record.sealed' || readReceived(db, session)) return undefined
-    const claim = { count, chain: Buffer.from(chain).toString('hex'), signedAt: new Date().toISOString(), ...notes }
+    const claim = { count, chain, signedAt: new Date().toISOString(), ...notes }
     const event = newEvent('record.sealed', { ...claim, ...signStatement(chainStatement(sessionId, claim), key) })
     appendEvents(db, sessionId, [event])
     db.run('INSERT OR IGNORE INTO sealing_keys VALUES (?)', key.publicKey)
