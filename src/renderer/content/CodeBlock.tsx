@@ -19,7 +19,8 @@ const Chunk = memo(function Chunk({ code, language }: { code: string; language: 
   }, [code, language])
   const tokens = coloured?.code === code ? coloured.tokens : null
   return (
-    <div ref={ref}>
+    // Contained, so that the browser need not paint it again while later lines stream in.
+    <div ref={ref} className="contain-content">
       {tokens?.map(([text, color], index) => (
         <span key={index} style={{ color }}>
           {text}
