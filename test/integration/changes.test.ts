@@ -63,11 +63,11 @@ test('changes include what a script did, leave out what a person did between run
   writeFileSync(join(cwd, 'mine'), 'by hand')
   await run('echo two >> kept')
   expect(await changed()).toEqual(['deleted gone', 'modified kept', 'modified nested/inner', 'added 新 file*'])
-  expect((await list()).files[1]).toMatchObject({
-    linesAdded: 1,
-    linesRemoved: 0,
-    calls: [{ target: 'echo two >> kept', by: 'user' }],
-  })
+  const kept = (await list()).files[1]
+  expect(kept).toMatchObject({ linesAdded: 1, linesRemoved: 0 })
+  expect(await session.state.core.store.read.readCallsById(session.id, kept.callIds)).toMatchObject([
+    { target: 'echo two >> kept', by: 'user' },
+  ])
   const diffs = await Promise.all(
     (await list()).files.map(({ version }) => diffOf(session.state.core.store, session.id, version)),
   )

@@ -41,6 +41,8 @@ function callsByPath(calls: Call[], folder: string | null, measured: Set<string>
   return byPath
 }
 
+const idsOf = (calls: Call[]): string[] => calls.map(({ callId }) => callId)
+
 const sum = (calls: Call[], field: 'linesAdded' | 'linesRemoved'): number =>
   calls.reduce((total, call) => total + call[field], 0)
 
@@ -71,7 +73,7 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
       version: net?.versionOf(file.path) ?? ':',
       secret: isSecretFile(file.path),
       recordedOnly: false,
-      calls: calls.get(file.path) ?? [],
+      callIds: idsOf(calls.get(file.path) ?? []),
     })),
     ...[...calls]
       .filter(([path]) => !net?.touched(path) && !path.endsWith(`${sessionId}/plan.md`))
@@ -83,7 +85,7 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
         version: ':',
         secret: isSecretFile(path),
         recordedOnly: true,
-        calls: edits,
+        callIds: idsOf(edits),
       })),
   ]
   return {

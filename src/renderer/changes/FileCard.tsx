@@ -18,6 +18,16 @@ function Diff({ sessionId, file }: { sessionId: string; file: ChangedFile }): Re
   return query.data === undefined ? <Pending query={query} /> : <DiffView diff={query.data} />
 }
 
+function Calls({ session: { id, folder }, callIds }: { session: SessionEntry; callIds: string[] }): ReactNode {
+  const query = useApi(
+    'calls.byId',
+    { sessionId: id, callIds },
+    { keepPrevious: true, settled: (calls) => calls.every(({ outcome }) => outcome !== 'running') },
+  )
+  if (query.error) return <Pending query={query} />
+  return query.data?.map((call) => <CallLine key={call.callId} call={call} folder={folder} />)
+}
+
 function RevertDialog({
   sessionId,
   file,
@@ -61,7 +71,7 @@ export function FileCard({
   const [reverting, setReverting] = useState(false)
   const note = file.recordedOnly
     ? session.resumable && messages.recordedOnly
-    : file.calls.length === 0 && messages.noCall
+    : file.callIds.length === 0 && messages.noCall
   return (
     <li className="shrink-0 divide-y divide-line overflow-hidden rounded-xl border border-line [contain-intrinsic-size:auto_2.25rem] [content-visibility:auto]">
       <div className="flex items-center gap-2 bg-panel pr-2">
@@ -86,7 +96,7 @@ export function FileCard({
         )}
       </div>
       {open && !file.recordedOnly && <Diff sessionId={session.id} file={file} />}
-      {open && file.calls.map((call) => <CallLine key={call.callId} call={call} folder={session.folder} />)}
+      {open && <Calls session={session} callIds={file.callIds} />}
       {open && note && <p className="px-3 py-1.5 text-xs text-muted">{note}</p>}
       {reverting && <RevertDialog sessionId={session.id} file={file} onClose={() => setReverting(false)} />}
     </li>

@@ -22,8 +22,8 @@ export interface ChangedFile extends FileChange {
   /** The ids of its content before and after, which name its diff. */
   version: string
   secret: boolean
-  /** The latest calls that edited or named it. */
-  calls: Call[]
+  /** The latest calls that edited or named it. Only those of a file that is unfolded are read. */
+  callIds: string[]
 }
 
 export interface ChangeList {
@@ -61,6 +61,7 @@ export const workbenchChannels = {
   'files.suggest': channel<string[]>()({ folder: path, query: z.string().max(500) }),
   /** `version` is only for the page's cache: it asks again when that changes. */
   'changes.list': channel<ChangeList>()({ forSession: sessionId, version: seq }),
+  'calls.byId': channel<Call[]>()({ sessionId, callIds: z.array(id).max(100) }),
   'diffs.get': channel<string>()({ forSession: sessionId, version: z.string().regex(/^\w*:\w*$/) }),
   'changes.revert': channel()({ sessionId, path }),
   /** Null when the person does not confirm. */

@@ -4,10 +4,13 @@ globalThis.probe = {
 
   /** The elements that match and are on screen. It is lazy, since measuring a skipped element has it laid out. */
   shown: (selector) =>
-    document.querySelectorAll(selector).values().filter((element) => {
-      const { top, bottom, height } = element.getBoundingClientRect()
-      return height > 0 && bottom > 0 && top < innerHeight && element.checkVisibility({ visibilityProperty: true })
-    }),
+    document
+      .querySelectorAll(selector)
+      .values()
+      .filter((element) => {
+        const { top, bottom, height } = element.getBoundingClientRect()
+        return height > 0 && bottom > 0 && top < innerHeight && element.checkVisibility({ visibilityProperty: true })
+      }),
 
   /**
    * Resolves with the time at which the compositor presented the first frame in which `holds` was true. It is asked

@@ -9,11 +9,11 @@ export async function run(bench: Bench) {
   const { home, id } = await bench.stored(1, bench.size(100_000))
   const { events } = JSON.parse((await docket(home, ['show', id, '--json'])).output)
   const folder = bench.folder()
-  const file = join(folder, 'session.docket.jsonl')
+  const [file, again] = [join(folder, 'session.docket.jsonl'), join(folder, 'again.docket.jsonl')]
   await docket(home, ['export', id, '--out', file])
   const { bare, exported, verified, stored } = await bench.compare(5, {
     bare: async () => (await baseline('hash', [file])).ms,
-    exported: (round) => timeDocket(home, ['export', id, '--out', join(folder, `${round}.docket.jsonl`)]),
+    exported: () => timeDocket(home, ['export', id, '--out', again]).finally(() => remove(again)),
     verified: () => timeDocket(home, ['verify', file]),
     stored: () => timeDocket(home, ['verify', id]),
   })

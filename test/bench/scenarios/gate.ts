@@ -14,13 +14,14 @@ export async function run(bench: Bench) {
   for (let file = 0; file < count; file++) writeFileSync(join(folder, `${file}.txt`), `${bench.seed} ${file}\n`)
   const read = (index: number) => call('view', { path: join(folder, `${index}.txt`) })
   const command = (index: number) => bash(`wc -l ${index}.txt`)
+  // The last figure is the number of rounds. One is enough where a run takes half a minute.
   const cases = [
-    ['reads, one to a reply', read, 1],
-    ['reads, ten to a reply', read, 10],
-    ['commands, ten to a reply', command, 10],
+    ['reads, one to a reply', read, 1, 1],
+    ['reads, ten to a reply', read, 10, 5],
+    ['commands, ten to a reply', command, 10, 1],
   ] as const
 
-  for (const [name, make, perReply] of cases) {
+  for (const [name, make, perReply, rounds] of cases) {
     // It counts for itself, as the runtime shortens a long conversation.
     let made = 0
     const model = await startScriptedModel(({ tools }) =>
@@ -28,7 +29,7 @@ export async function run(bench: Bench) {
         ? { calls: Array.from({ length: perReply }, () => make(made++)) }
         : { text: 'Done.' },
     )
-    const { ours, bare } = await bench.compare(3, {
+    const { ours, bare } = await bench.compare(rounds, {
       async ours() {
         made = 0
         const home = bench.folder()

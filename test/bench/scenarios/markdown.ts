@@ -6,7 +6,8 @@ import { shows, Window } from '../harness/window.ts'
 
 export const about = "the page's processor time for a delta at the end of a 200 KB reply, against its beginning"
 
-const SAMPLE_LENGTH = 1200
+/** The page draws its last block anew with each delta, so a sample spans a block of the greatest length. */
+const SAMPLE_LENGTH = 2000
 /** Slower than the frames, so that each delta is drawn by itself. */
 const PER_SECOND = 50
 
@@ -25,7 +26,7 @@ async function busyMs(window: Window) {
 
 /** Script, style, layout and paint on the page's main thread. */
 async function costPerDelta(window: Window, stream: Stream, sample: string) {
-  const deltas = deltasOf(sample, 12)
+  const deltas = deltasOf(sample, 16)
   const before = await busyMs(window)
   await stream.send(deltas, PER_SECOND)
   return ((await busyMs(window)) - before) / deltas.length

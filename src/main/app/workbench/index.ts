@@ -25,6 +25,7 @@ export function registerWorkbench(desk: Desk): void {
     (await import('../../workspace/file-names.ts')).suggestFiles(folder, query),
   )
 
+  handle('calls.byId', ({ sessionId, callIds }) => core.store.read.readCallsById(sessionId, callIds))
   handle('changes.list', async ({ forSession }) => (await changes()).listChanges(core.store, forSession))
   handle('diffs.get', async ({ forSession, version }) => (await changes()).diffOf(core.store, forSession, version))
   handle('changes.revert', async ({ sessionId, path }) =>

@@ -1,6 +1,7 @@
 import type { DocketEvent, EventType, StoredEvent } from '../../../shared/events/index.ts'
 import type { Call } from '../../../shared/views.ts'
 import type { Connection } from '../connection.ts'
+import { readCall } from '../derived.ts'
 import { eventKey, seqOf, sessionKey } from '../keys.ts'
 
 /** A session's latest events of these types, oldest first. `limit` holds for each type. */
@@ -37,3 +38,8 @@ export const isWorktreeInUse = (db: Connection, path: string, besideSessionId: s
     besideSessionId,
     path,
   ) !== undefined
+
+export function readCallsById(db: Connection, sessionId: string, callIds: string[]): Call[] {
+  const session = sessionKey(db, sessionId)
+  return callIds.flatMap((callId) => readCall(db, session, callId) ?? [])
+}
