@@ -58,7 +58,9 @@ export function RequestBar({ sessionId }: { sessionId: string }): ReactNode {
   return (
     <>
       {first && <Request key={first.id} request={first} others={requests.length - 1} />}
-      {reviewed && <ReviewDialog key={reviewed.id} request={reviewed} onClose={() => reviewRequest(null)} />}
+      {reviewed && (
+        <ReviewDialog key={`review ${reviewed.id}`} request={reviewed} onClose={() => reviewRequest(null)} />
+      )}
     </>
   )
 }
