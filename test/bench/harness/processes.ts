@@ -7,14 +7,6 @@ import { environmentFor } from '../../support/window.ts'
 
 export const root = join(import.meta.dirname, '../../..')
 
-/** The agents' homes are moved too, so that no window looks through the real ones. */
-export const environment = (home: string) => ({
-  ...environmentFor(home),
-  COPILOT_HOME: join(home, 'none'),
-  CLAUDE_CONFIG_DIR: join(home, 'none'),
-  CODEX_HOME: join(home, 'none'),
-})
-
 const running = new Set<ChildProcess>()
 
 export function start(program: string, args: string[], options: SpawnOptions) {
@@ -37,7 +29,7 @@ interface Options {
 /** Runs a script to its end, and times the whole process. */
 export async function runScript(home: string, args: string[], { node = process.execPath, cwd, onStart }: Options = {}) {
   const startedAt = performance.now()
-  const child = start(node, args, { cwd, env: environment(home), stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = start(node, args, { cwd, env: environmentFor(home), stdio: ['ignore', 'pipe', 'pipe'] })
   onStart?.(child.pid)
   const [output, errors, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
   if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}: ${errors || output}`)

@@ -5,8 +5,9 @@ import { join } from 'node:path'
 import type { Readable, Writable } from 'node:stream'
 import { setTimeout as pause } from 'node:timers/promises'
 import { windowFlags } from '../../../bin/electron.js'
+import { environmentFor } from '../../support/window.ts'
 import { DevTools } from './devtools.ts'
-import { environment, memoryOfTree, root, start } from './processes.ts'
+import { memoryOfTree, root, start } from './processes.ts'
 
 const PROBE = readFileSync(join(import.meta.dirname, 'probe.js'), 'utf8')
 
@@ -31,7 +32,7 @@ export class Window {
 
   constructor(home: string, app = root) {
     this.#child = start(process.execPath, [app, ...windowFlags, '--disable-gpu', '--remote-debugging-pipe'], {
-      env: { ...environment(home), ELECTRON_RUN_AS_NODE: undefined },
+      env: { ...environmentFor(home), ELECTRON_RUN_AS_NODE: undefined },
       stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
     })
     this.devTools = new DevTools(this.#child.stdio[3] as Writable, this.#child.stdio[4] as Readable)

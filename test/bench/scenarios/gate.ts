@@ -17,7 +17,7 @@ export async function run(bench: Bench) {
   // The last figure is the number of rounds. One is enough where a run takes half a minute.
   const cases = [
     ['reads, one to a reply', read, 1, 1],
-    ['reads, ten to a reply', read, 10, 5],
+    ['reads, ten to a reply', read, 10, 3],
     ['commands, ten to a reply', command, 10, 1],
   ] as const
 

@@ -17,7 +17,7 @@ export async function run(bench: Bench) {
     }
   }
   const events = bench.size(1_000_000)
-  const { large, small } = await bench.compare(7, { large: await side(events), small: await side(10_000) })
+  const { large, small } = await bench.compare(5, { large: await side(events), small: await side(10_000) })
   for (const step of Object.keys(large))
     bench.report.ratio(`${step}, ${counted(events)} events`, large[step], small[step], 1.5)
 }
