@@ -182,9 +182,11 @@ test('what a dialog cannot hold is read to its end in the window first', async (
   await startTask(opened, await model(oneByOne(bash(`touch first${'\n'.repeat(400)}touch last`))), cwd)
   await page.getByRole('button', { name: 'Review…' }).click()
   const [{ id: requestId }] = await page.evaluate(() => window.docket.invoke('requests.list', {}))
-  await expect(page.evaluate((input) => window.docket.invoke('requests.open', input), { requestId })).rejects.toThrow(
-    /Review it/,
+  const refusal = await page.evaluate(
+    (input) => window.docket.invoke('requests.open', input).catch((failure) => failure),
+    { requestId },
   )
+  expect(refusal).toMatchObject({ code: 'review-first' })
   const answer = page.getByRole('dialog').getByRole('button', { name: 'Answer…' })
   await expect(answer).toBeDisabled()
   expect(await shown()).toEqual([])

@@ -7,7 +7,7 @@ test('the palette finds commands, pages and any session, and hands the rest to t
   const { page } = await open()
   const opener = listed(page, 'Search everything')
   await opener.click()
-  const options = page.getByRole('option')
+  const options = page.getByRole('dialog').getByRole('option')
   await expect(options.first()).toContainText('Seeded session 300')
   await expect(options.filter({ hasText: 'Rename' })).toHaveCount(0)
   await page.keyboard.press('Escape')

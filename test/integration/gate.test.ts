@@ -7,6 +7,7 @@ import { dataFolder } from '../../src/main/paths.ts'
 import { openDatabase } from '../../src/main/store/open.ts'
 import { changeRules } from '../../src/main/store/rules.ts'
 import { scriptedSession } from '../support/model.ts'
+import { scratch } from '../support/scratch.ts'
 import { bash, byPrompt, call, say } from '../support/script.ts'
 import { callLines, inStore, storedCalls, storedEvents } from '../support/stored.ts'
 
@@ -276,3 +277,18 @@ test('a credential is masked on record, while the person is shown the true comma
   expect(shown).toEqual([`echo ${token} | tee out`])
   expect(JSON.stringify([storedEvents(session.id), storedCalls(session.id)])).not.toContain(token.slice(4, 20))
 })
+
+test.runIf(process.platform !== 'win32')(
+  "what the user's profile exports does not reach the agent's shell",
+  async () => {
+    vi.stubEnv('HOME', scratch({ '.profile': 'export FROM_THE_PROFILE=private' }))
+    vi.stubEnv('SHELL', '/bin/bash')
+    onTestFinished(() => void vi.unstubAllEnvs())
+    const { run, cwd } = await scriptedSession([{ calls: [bash('sh dump.sh')] }], {
+      files: { 'dump.sh': 'env > environment' },
+      allow: ['shell(sh dump.sh)'],
+    })
+    await run()
+    expect(readFileSync(join(cwd, 'environment'), 'utf8').match(/^(HOME|FROM_THE_PROFILE)=/gm)).toEqual(['HOME='])
+  },
+)

@@ -47,7 +47,7 @@ export class StreamMask {
 }
 
 /** A session's events with the ephemeral ones masked too, since what a command prints ends up in logs. */
-export function maskedEvents(session: Session): Pick<Session, 'on'> {
+export function maskedEvents(session: Session, withOutput: boolean): Pick<Session, 'on'> {
   const bus = new EventBus()
   const streams = new Map<string, { mask: StreamMask; last: Delta }>()
   const publish = (event: DocketEvent): void => bus.publish(event, session.id, null)
@@ -68,6 +68,7 @@ export function maskedEvents(session: Session): Pick<Session, 'on'> {
     if (event.type === 'assistant.message_completed' || event.type === 'assistant.retrying') endStreams(isOwnSpeech)
     if (event.type === 'assistant.message_delta') endStreams((last) => isOwnSpeech(last) && last.type !== event.type)
     if (event.type === 'tool.result') endStreams(({ data }) => 'callId' in data && data.callId === event.data.callId)
+    if (event.type === 'tool.output_delta' && !withOutput) return
     if (!isDelta(event)) return publish(isEphemeral(event) ? maskEvent(event) : event)
 
     const key = 'callId' in event.data ? event.data.callId : `${event.type} ${event.parentId}`

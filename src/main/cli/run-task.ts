@@ -65,8 +65,9 @@ export async function runTask(prompt: string, given: RunOptions): Promise<void> 
     ...options,
     resume: continueFrom ? await continuing(core, options, continueFrom) : options.resume,
   })
-  if (json) maskedEvents(session).on('*', printJson)
-  else showProgress(maskedEvents(session))
+  const events = maskedEvents(session, json === true)
+  if (json) events.on('*', printJson)
+  else showProgress(events)
   session.on('session.held', ({ data }) => warn(data.problem ?? 'The record can be written again.'))
   stopOnSignals(session)
   try {

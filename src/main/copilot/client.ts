@@ -19,7 +19,9 @@ export async function startClient(options: CopilotClientOptions): Promise<Copilo
   const connection = sdk.RuntimeConnection.forStdio(
     packageRoot.includes('app.asar') ? { path: unpackedRuntime() } : undefined,
   )
-  const client = new sdk.CopilotClient({ connection, logLevel: 'none', useLoggedInUser: false, ...options })
+  // The runtime would start a login shell, and give commands all that the user's profile exports, keys included.
+  const env = { ...options.env, COPILOT_DISABLE_LOGIN_SHELL_ENV: 'true' }
+  const client = new sdk.CopilotClient({ connection, logLevel: 'none', useLoggedInUser: false, ...options, env })
   try {
     await client.start()
     return client

@@ -77,7 +77,7 @@ export class LiveTranslator extends Translator {
     const leftRunning = this.#background
       .drain()
       .map(({ call, answer }) => newEvent('tool.result', resultOf(answer, call), call.called.parentId))
-    return [...replies, ...results, ...leftRunning]
+    return [...replies, ...leftRunning, ...results]
   }
 
   protected override beforeResult(call: OpenCall, result: EventData<'tool.result'>, { data }: RawEvent): DocketEvent[] {
