@@ -37,7 +37,7 @@ export async function run(bench: Bench) {
       await window.openSession()
       return {
         'docket run, changing nothing': answer,
-        'docket run, with snapshots before and after': changing,
+        "docket run, with the project's first snapshots": changing,
         'The Changes tab, to its list of files': await openTab(window, 'Changes'),
         '  and to the first diff': await window.since(shows('[role=tabpanel] li', `// round ${round}`)),
       }
