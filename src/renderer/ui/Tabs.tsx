@@ -20,7 +20,7 @@ export function Tabs({ label, tabs, selected, onSelect, children }: TabsProps): 
         aria-label={label}
         tabIndex={-1}
         onKeyDown={(event) => rove(event, '[role=tab]', 'row')?.click()}
-        className="flex shrink-0 gap-5 overflow-x-auto px-6 shadow-[inset_0_-1px_var(--color-line)]"
+        className="flex shrink-0 gap-5 overflow-x-auto px-6 @max-lg:gap-3 @max-lg:pr-2 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {tabs.map((tab) => (
           <button

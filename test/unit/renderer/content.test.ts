@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { afterEach, expect, test } from 'vitest'
 import { ansiSpans } from '../../../src/renderer/content/ansi.ts'
 import { readDiff } from '../../../src/renderer/content/diff.ts'
-import { groupSessions } from '../../../src/renderer/sessions/groups.ts'
+import { listRows } from '../../../src/renderer/sessions/groups.ts'
 import { formatDuration } from '../../../src/renderer/ui/format.ts'
 import { setLanguage } from '../../../src/shared/i18n.ts'
 
@@ -44,7 +44,7 @@ test('durations read naturally in both languages', () => {
 test('a session is listed once, under the most pressing group', () => {
   const at = (day, hour) => new Date(2026, 2, day, hour).getTime()
   const session = (id, status, updatedAt) => ({ id, status, updatedAt, startedAt: updatedAt })
-  const active = [session('asks', 'running', at(1, 9)), session('works', 'running', at(10, 8))]
+  const active = [session('asks', 'waiting', at(1, 9)), session('works', 'running', at(10, 8))]
   const recent = [
     active[1],
     session('a', 'completed', at(10, 0)),
@@ -52,8 +52,8 @@ test('a session is listed once, under the most pressing group', () => {
     session('c', 'imported', at(8, 23)),
   ]
   expect(
-    groupSessions(active, recent, new Set(['asks']), at(10, 9))
-      .map((row) => row.group ?? row.id)
+    listRows({ busy: active, recent, projects: [] }, at(10, 9))
+      .map((row) => row.group ?? row.session.id)
       .join(' '),
   ).toBe('waiting asks running works today a yesterday b earlier c')
 })
