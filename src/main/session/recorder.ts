@@ -5,7 +5,13 @@ import type { Core } from './core.ts'
 import { Hold } from './hold.ts'
 import { standInFor, storable } from './storable.ts'
 
-type Task = () => unknown
+interface Task {
+  run: () => unknown
+  /** It only waits for what came before it, so later events may share that commit. */
+  onlyWaits: boolean
+}
+
+const isTask = (item: DocketEvent | Task): item is Task => 'run' in item
 
 /**
  * A session's one ordered path to the store and to subscribers. A persistent event is published only once it is
@@ -40,11 +46,7 @@ export class Recorder {
 
   /** Runs the task when everything recorded so far is committed and published, and before anything later is. */
   inTurn<Result>(task: () => Result): Promise<Awaited<Result>> {
-    const run = async (): Promise<Awaited<Result>> => {
-      this.hold.throwIfGivenUp()
-      return await task()
-    }
-    return new Promise((resolve, reject) => this.#enqueue(() => run().then(resolve, reject)))
+    return this.#schedule(task, false)
   }
 
   /** Takes a place in the order now, for events that take a while to make. */
@@ -55,7 +57,7 @@ export class Recorder {
   /** Resolves once these events are on disk. While the store fails, it waits. */
   commit(...events: DocketEvent[]): Promise<void> {
     this.record(events)
-    return this.inTurn(() => undefined)
+    return this.#schedule(() => undefined, true)
   }
 
   /** Seals all that has been recorded so far. */
@@ -76,6 +78,14 @@ export class Recorder {
     return standInFor(event, error)
   }
 
+  #schedule<Result>(task: () => Result, onlyWaits: boolean): Promise<Awaited<Result>> {
+    const run = async (): Promise<Awaited<Result>> => {
+      this.hold.throwIfGivenUp()
+      return await task()
+    }
+    return new Promise((resolve, reject) => this.#enqueue({ run: () => run().then(resolve, reject), onlyWaits }))
+  }
+
   #enqueue(item: DocketEvent | Task): void {
     this.#queue.push(item)
     if (this.#draining) return
@@ -86,9 +96,10 @@ export class Recorder {
 
   async #drain(): Promise<void> {
     while (this.#queue.length > 0) {
-      const taskAt = this.#queue.findIndex((item) => typeof item === 'function')
-      if (taskAt === 0) await (this.#queue.shift() as Task)()
-      else await this.#publish(this.#queue.splice(0, taskAt < 0 ? this.#queue.length : taskAt) as DocketEvent[])
+      const taskAt = this.#queue.findIndex((item) => isTask(item) && !item.onlyWaits)
+      const batch = this.#queue.splice(0, taskAt < 0 ? this.#queue.length : taskAt + 1)
+      await this.#publish(batch.filter((item): item is DocketEvent => !isTask(item)))
+      for (const { run } of batch.filter(isTask)) await run()
     }
     this.#draining = false
   }

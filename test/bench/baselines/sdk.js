@@ -1,7 +1,9 @@
 import { CopilotClient } from '@github/copilot-sdk'
 
 export async function startClient(baseDirectory) {
-  const client = new CopilotClient({ baseDirectory, logLevel: 'none', useLoggedInUser: false })
+  // As Docket starts it, so that neither waits for a login shell.
+  const env = { ...process.env, COPILOT_DISABLE_LOGIN_SHELL_ENV: 'true' }
+  const client = new CopilotClient({ baseDirectory, env, logLevel: 'none', useLoggedInUser: false })
   await client.start()
   return client
 }
