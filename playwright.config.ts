@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test'
 
+// Playwright forces colours on, and Node warns of the clash in every process that the tests start.
+delete process.env.NO_COLOR
+
 export default defineConfig({
   testDir: 'test/e2e',
   // Native dialogs are answered by keyboard, and a display has only one.

@@ -15,6 +15,8 @@ export const environmentFor = (home: string) => ({
   DOCKET_HOME: home,
   DOCKET_KEYCHAIN: 'off',
   COPILOT_OFFLINE: 'true',
+  // Keeps the window from asking the developer's login shell for its PATH.
+  TERM: 'dumb',
   LANGUAGE: 'en',
   LC_ALL: 'C.UTF-8',
 })

@@ -22,9 +22,9 @@ type Environment = Record<string, string | undefined>
 
 let loginShell: Promise<Environment> | undefined
 
-/** An app opened from the desktop lacks what the user's profile sets. One started from a terminal has it already. */
+/** An app opened from the desktop lacks what the user's profile sets. A command has the PATH that its caller chose. */
 async function loginEnvironment(): Promise<Environment> {
-  if (process.platform === 'win32' || process.env.TERM) return {}
+  if (process.type !== 'browser' || process.platform === 'win32' || process.env.TERM) return {}
   loginShell ??= Promise.race([
     import('shell-env').then(({ shellEnv }) => shellEnv()).catch(() => ({})),
     pause(LOGIN_SHELL_LIMIT_MS, {}, { ref: false }),

@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path'
-import { afterEach, expect, test, vi } from 'vitest'
+import { afterEach, expect, test, vi, onTestFinished } from 'vitest'
 import { agentEnvironment } from '../../../src/main/secrets/environment.ts'
 import { scratch } from '../../support/scratch.ts'
 
@@ -33,11 +33,14 @@ test('only listed variables reach the agent', async () => {
 })
 
 test.skipIf(process.platform === 'win32')(
-  'away from a terminal, the login shell gives the PATH and listed values',
+  'for a window opened away from a terminal, and no command, the login shell gives the PATH and listed values',
   async () => {
     const profile = 'export PATH="/from/profile:$PATH" MINE=profile OTHER_TOKEN=x\n'
     const home = scratch({ '.bash_profile': profile, '.zprofile': profile, '.profile': profile })
     stub({ TERM: undefined, HOME: home })
+    expect((await agentEnvironment([])).PATH).not.toContain('/from/profile:')
+    Object.assign(process, { type: 'browser' })
+    onTestFinished(() => void delete process.type)
     const environment = await agentEnvironment(['MINE'])
     expect(environment).toMatchObject({ PATH: expect.stringContaining('/from/profile:'), MINE: 'profile' })
     expect(environment).not.toHaveProperty('OTHER_TOKEN')
