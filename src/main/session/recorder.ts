@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { codeOf } from '../../shared/errors.ts'
 import { type DocketEvent, isEphemeral, newEvent } from '../../shared/events/index.ts'
 import type { Store } from '../store/store.ts'
@@ -10,6 +11,9 @@ interface Task {
   /** It only waits for what came before it, so later events may share that commit. */
   onlyWaits: boolean
 }
+
+/** Events that nothing waits for are gathered for this long, as each commit costs a wait for the disk. */
+const GATHER_MS = 4
 
 const isTask = (item: DocketEvent | Task): item is Task => 'run' in item
 
@@ -27,6 +31,7 @@ export class Recorder {
   readonly #sessionId: string
   #queue: (DocketEvent | Task)[] = []
   #draining = false
+  #stopGathering?: () => void
 
   constructor(core: Core, sessionId: string) {
     this.#core = core
@@ -88,14 +93,26 @@ export class Recorder {
 
   #enqueue(item: DocketEvent | Task): void {
     this.#queue.push(item)
+    if (isTask(item)) this.#stopGathering?.()
     if (this.#draining) return
     this.#draining = true
+    void this.#drain()
+  }
+
+  async #gather(): Promise<void> {
+    if (!this.#queue.some(isTask)) {
+      const { promise, resolve } = Promise.withResolvers<void>()
+      const timer = setTimeout((this.#stopGathering = resolve), GATHER_MS)
+      await promise
+      clearTimeout(timer)
+    }
     // The rest of this turn's messages from the runtime join the same commit.
-    setImmediate(() => void this.#drain())
+    await nextTurn()
   }
 
   async #drain(): Promise<void> {
     while (this.#queue.length > 0) {
+      await this.#gather()
       const taskAt = this.#queue.findIndex((item) => isTask(item) && !item.onlyWaits)
       const batch = this.#queue.splice(0, taskAt < 0 ? this.#queue.length : taskAt + 1)
       await this.#publish(batch.filter((item): item is DocketEvent => !isTask(item)))
