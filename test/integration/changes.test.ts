@@ -12,15 +12,17 @@ import {
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createSession } from '../../src/main/index.ts'
+import { Store } from '../../src/main/store/store.ts'
 import { commitChanges, diffOf, dropWorktree, listChanges, revertFile } from '../../src/main/workbench/changes.ts'
 import { fork, previewRewind, rewind } from '../../src/main/workbench/history.ts'
 import { isRewound } from '../../src/shared/projection/summary.ts'
 import { docket, startDocket } from '../support/cli.ts'
+import { copilotLog } from '../support/logs.ts'
 import { model, scriptedSession } from '../support/model.ts'
 import { commitAll, git } from '../support/repository.ts'
 import { scratch } from '../support/scratch.ts'
 import { bash, call, say } from '../support/script.ts'
-import { storedEvents, storedSession } from '../support/stored.ts'
+import { inStore, storedEvents, storedSession } from '../support/stored.ts'
 import { dataFolder } from '../../src/main/paths.ts'
 import { snapshotFolder } from '../../src/main/workspace/snapshots.ts'
 
@@ -89,6 +91,21 @@ test('an ignored file that the edit tool wrote is listed from the record', async
   expect((await listChanges(session.state.core.store, session.id)).files).toMatchObject([
     { path: 'local.txt', change: 'added', linesAdded: 2, recordedOnly: true },
   ])
+})
+
+test.each([
+  [1000, false],
+  [1001, true],
+])('a list made from %i recorded edits says whether it left some out', async (edits, latestOnly) => {
+  const records = Array.from({ length: edits }, (_, n) => [
+    ['tool.execution_start', { toolCallId: `c${n}`, toolName: 'create', arguments: { path: `f${n}`, file_text: 'a' } }],
+    ['tool.execution_complete', { toolCallId: `c${n}`, success: true, result: { content: '' } }],
+  ]).flat()
+  await docket(['import', scratch({ 'events.jsonl': copilotLog(records) })])
+  const sessionId = inStore((db) => db.get('SELECT id FROM sessions').id)
+  const store = new Store(dataFolder())
+  onTestFinished(() => store.close())
+  expect(await listChanges(store, sessionId)).toMatchObject({ count: 1000, latestOnly })
 })
 
 test('reverting brings back the very bytes, mode and link, and leaves the list', async () => {

@@ -92,6 +92,9 @@ export async function listChanges(store: Store, sessionId: string): Promise<Chan
     files: files.slice(0, FILES_LISTED),
     count: files.length,
     measured: net !== undefined,
+    latestOnly: tools.some(
+      (name) => describeCall(name, {}).kind === 'write' && (session.toolCounts[name] ?? 0) > CALLS_SEARCHED,
+    ),
     canCommit: launch !== undefined && !launch.demo && measured.length > 0 && (await isInRepository(launch.folder)),
     worktree: launch?.worktree ? { branch: launch.worktree.branch, present: existsSync(launch.worktree.path) } : null,
   }

@@ -36,7 +36,7 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
   const query = useApi('changes.list', { forSession: sessionId, version: useSlowly(version) }, { keepPrevious: true })
   const [committing, setCommitting] = useState(false)
   if (!query.data) return <Pending query={query} />
-  const { files, count, measured, canCommit, worktree } = query.data
+  const { files, count, measured, latestOnly, canCommit, worktree } = query.data
   const whenIdle = { disabled: isBusy(session), title: isBusy(session) ? messages.whileBusy : undefined }
   return (
     <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
@@ -44,7 +44,7 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
         <div className="flex items-center gap-2">
           <p className="min-w-0 flex-1 text-muted">
             {dotted(
-              count > 0 && messages.changed(count),
+              count > 0 && (latestOnly ? messages.changedAtLeast : messages.changed)(count),
               count > files.length && messages.cut(files.length),
               worktree?.present && messages.worktree(worktree.branch),
             )}
@@ -62,6 +62,7 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
         </div>
         {worktree && !worktree.present && <Banner tone="neutral">{messages.worktreeGone(worktree.branch)}</Banner>}
         {!measured && (count > 0 || !session.resumable) && <Banner tone="neutral">{messages.notMeasured}</Banner>}
+        {latestOnly && <Banner tone="neutral">{messages.latestOnly}</Banner>}
         <FileList session={session} files={files} />
       </div>
       {count === 0 && <Empty title={messages.none} hint={messages.noneHint} />}

@@ -3,6 +3,8 @@ import { defineMessages, plural } from '../../shared/i18n.ts'
 export const messages = defineMessages({
   en: {
     changed: (count: number) => `${plural(count, 'file')} changed`,
+    changedAtLeast: (count: number) => `At least ${plural(count, 'file')} changed`,
+    latestOnly: 'Only the latest recorded edits of this long session are read here. The Audit tab lists every file.',
     kinds: { added: 'Added', modified: 'Changed', deleted: 'Deleted' },
     none: 'No file has changed',
     noneHint: 'What the agent changes, by an edit or by a command, shows here.',
@@ -30,6 +32,8 @@ export const messages = defineMessages({
   },
   zh: {
     changed: (count) => `改动了 ${count} 个文件`,
+    changedAtLeast: (count) => `至少改动了 ${count} 个文件`,
+    latestOnly: '此会话很长，这里只读取最近记录的编辑。“审计”标签页列出了全部文件。',
     kinds: { added: '新增', modified: '修改', deleted: '删除' },
     none: '没有文件被改动',
     noneHint: '智能体通过编辑或命令所做的改动都会显示在这里。',

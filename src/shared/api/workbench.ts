@@ -32,6 +32,8 @@ export interface ChangeList {
   count: number
   /** Whether snapshots stand behind the list, so that it has what commands changed too. */
   measured: boolean
+  /** Whether the session has earlier edits than those that were read, so that recorded edits may be missing. */
+  latestOnly: boolean
   canCommit: boolean
   worktree: { branch: string; present: boolean } | null
 }
