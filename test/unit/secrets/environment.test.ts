@@ -40,7 +40,9 @@ test.skipIf(process.platform === 'win32')(
     stub({ TERM: undefined, HOME: home })
     expect((await agentEnvironment([])).PATH).not.toContain('/from/profile:')
     Object.assign(process, { type: 'browser' })
-    onTestFinished(() => void delete process.type)
+    onTestFinished(() => {
+      delete process.type
+    })
     const environment = await agentEnvironment(['MINE'])
     expect(environment).toMatchObject({ PATH: expect.stringContaining('/from/profile:'), MINE: 'profile' })
     expect(environment).not.toHaveProperty('OTHER_TOKEN')
