@@ -101,9 +101,10 @@ test.each([
     ['tool.execution_start', { toolCallId: `c${n}`, toolName: 'create', arguments: { path: `f${n}`, file_text: 'a' } }],
     ['tool.execution_complete', { toolCallId: `c${n}`, success: true, result: { content: '' } }],
   ]).flat()
-  await docket(['import', scratch({ 'events.jsonl': copilotLog(records) })])
-  const sessionId = inStore((db) => db.get('SELECT id FROM sessions').id)
-  const store = new Store(dataFolder())
+  const home = scratch()
+  await docket(['import', scratch({ 'events.jsonl': copilotLog(records) })], { env: { DOCKET_HOME: home } })
+  const sessionId = inStore((db) => db.get('SELECT id FROM sessions').id, home)
+  const store = new Store(home)
   onTestFinished(() => store.close())
   expect(await listChanges(store, sessionId)).toMatchObject({ count: 1000, latestOnly })
 })
