@@ -1,9 +1,9 @@
 import type { ComponentType } from 'react'
+import { commandLabels } from '../../shared/commands.ts'
 import type { SessionEntry } from '../../shared/views.ts'
 import { EventsTab } from '../events/EventsTab.tsx'
 import { ToolsTab } from '../tools/ToolsTab.tsx'
 import { Transcript } from '../transcript/Transcript.tsx'
-import { messages } from './messages.ts'
 import { lazyView } from '../ui/lazy.tsx'
 
 export interface SessionTab {
@@ -17,22 +17,22 @@ export interface SessionTab {
 }
 
 export const SESSION_TABS: [SessionTab, ...SessionTab[]] = [
-  { id: 'transcript', label: () => messages.transcript, composer: true, View: Transcript },
-  { id: 'tools', label: () => messages.tools, count: (session) => session.toolCalls, View: ToolsTab },
+  { id: 'transcript', label: () => commandLabels.transcript, composer: true, View: Transcript },
+  { id: 'tools', label: () => commandLabels.tools, count: (session) => session.toolCalls, View: ToolsTab },
   {
     id: 'timeline',
-    label: () => messages.timeline,
+    label: () => commandLabels.timeline,
     View: lazyView(async () => (await import('../timeline/TimelineTab.tsx')).TimelineTab),
   },
   {
     id: 'changes',
-    label: () => messages.changes,
+    label: () => commandLabels.changes,
     View: lazyView(async () => (await import('../changes/ChangesTab.tsx')).ChangesTab),
   },
   {
     id: 'audit',
-    label: () => messages.audit,
+    label: () => commandLabels.audit,
     View: lazyView(async () => (await import('../audit/AuditTab.tsx')).AuditTab),
   },
-  { id: 'events', label: () => messages.events, View: EventsTab },
+  { id: 'events', label: () => commandLabels.events, View: EventsTab },
 ]

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
+import { commandLabels } from '../../shared/commands.ts'
 import { MAIN_AGENT, type SessionEntry, type TranscriptRow } from '../../shared/views.ts'
 import { useShownAgents } from '../agents/agents.ts'
 import { invoke } from '../data/api.ts'
 import { openSession, useNavigation } from '../navigation.ts'
 import { PagedList } from '../paging/PagedList.tsx'
 import { useAsOf } from '../replay/replay.ts'
-import { messages as sessionMessages } from '../sessions/messages.ts'
 import { isBusy } from '../sessions/status.ts'
 import { isUnsettledCall } from '../tools/wording.ts'
 import { Button } from '../ui/Button.tsx'
@@ -41,7 +41,7 @@ export function Transcript({ session }: { session: SessionEntry }): ReactNode {
         key={agentId}
         variant={agentId}
         session={session}
-        label={sessionMessages.transcript}
+        label={commandLabels.transcript}
         target={target}
         rowHeight={80}
         source={{ load: (page) => invoke('transcript.page', { sessionId, agentId, ...page }), isUnsettled }}
