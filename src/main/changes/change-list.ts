@@ -1,15 +1,14 @@
 // A session's changes, by file. The Changes tab, `docket changes` and the session's totals all come from this list.
 import { existsSync } from 'node:fs'
-import { isAbsolute, relative } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { ChangedFile, ChangeList } from '../../shared/api/changes.ts'
 import { type DocketEvent, newEvent } from '../../shared/events/index.ts'
-import type { SessionSummary } from '../../shared/views.ts'
 import { type FileHistory, HISTORY_EVENTS, readHistories } from './history.ts'
-import { type LineCounts, unifiedDiff } from './lines.ts'
+import { unifiedDiff } from './lines.ts'
 import { netChange } from './net-change.ts'
 import { isSecretFile } from '../secrets/sensitive-files.ts'
 import { maskText } from '../secrets/mask.ts'
+import type { EditedFile, EditTotals } from '../store/edits.ts'
 import type { Store } from '../store/store.ts'
 import { isInRepository } from '../git/commit.ts'
 import { Snapshots } from '../git/snapshots.ts'
@@ -33,89 +32,62 @@ export const historiesOf = async (
 ): Promise<Map<string, FileHistory>> =>
   readHistories(await store.read.readEventsOfTypes(sessionId, [...HISTORY_EVENTS], ALL), snapshots)
 
-function withinFolder(folder: string | null, path: string): string {
-  const inside = folder && isAbsolute(path) ? relative(folder, path) : path
-  return (inside.startsWith('..') ? path : inside).replaceAll('\\', '/').replace(/^\.\//, '')
+function recordedFile(agent: string, { firstTool, ...file }: EditedFile): ChangedFile {
+  const action = describeCall(agent, { toolName: firstTool, arguments: {} })
+  const change = action.kind === 'write' && action.onlyCreates ? 'added' : 'modified'
+  return { ...file, change, certain: true, version: ':', secret: isSecretFile(file.path), recordedOnly: true }
 }
 
-/** The edits that nothing measured: those in an imported log, outside the folder, or from before calls were measured. */
-async function recordedEdits(
+/** Every measured file, then up to `limits.files` of those known only from recorded edits. The totals are of all. */
+async function readChanges(
   store: Store,
-  { id, agent, folder, toolCounts }: SessionSummary,
-): Promise<Map<string, ChangedFile>> {
-  const writers = Object.keys(toolCounts)
-    .map((toolName) => describeCall(agent, { toolName, arguments: {} }))
-    .filter((action) => action.kind === 'write')
-  const tools = writers.map(({ tool }) => tool)
-  const files = new Map<string, ChangedFile>()
-  for (const call of await store.read.readCallsOfTools(id, tools, ALL)) {
-    if (call.kind !== 'write' || call.outcome !== 'succeeded' || call.changed) continue
-    for (const [index, path] of [...new Set(call.paths.map((each) => withinFolder(folder, each)))].entries()) {
-      if (path.endsWith(`${id}/plan.md`)) continue
-      const file = files.get(path) ?? {
-        path,
-        change: writers.some(({ tool, onlyCreates }) => onlyCreates && tool === call.toolName) ? 'added' : 'modified',
-        linesAdded: 0,
-        linesRemoved: 0,
-        certain: true,
-        version: ':',
-        secret: isSecretFile(path),
-        recordedOnly: true,
-        callIds: [],
-      }
-      files.set(path, file)
-      file.callIds.push(call.callId)
-      // A call's lines are known only in all, and must count once.
-      if (index > 0) continue
-      file.linesAdded += call.linesAdded
-      file.linesRemoved += call.linesRemoved
-    }
-  }
-  return files
-}
-
-export async function changedFiles(store: Store, sessionId: string): Promise<ChangedFile[]> {
-  const [session, snapshots] = await Promise.all([store.read.readSession(sessionId), snapshotsOf(store, sessionId)])
-  const [histories, edits] = await Promise.all([
-    historiesOf(store, sessionId, snapshots),
-    recordedEdits(store, session),
-  ])
+  sessionId: string,
+  limits: { files: number; calls: number },
+): Promise<EditTotals & { files: ChangedFile[] }> {
+  const [{ agent }, snapshots] = await Promise.all([store.read.readSession(sessionId), snapshotsOf(store, sessionId)])
+  const histories = await historiesOf(store, sessionId, snapshots)
+  const paths = [...histories.keys()].sort()
+  const edits = await store.read.readEdits(sessionId, paths, limits)
+  const unmeasuredCalls = new Map(edits.apart.map(({ path, callIds }) => [path, callIds]))
   const files: ChangedFile[] = []
-  for (const [index, path] of [...histories.keys()].sort().entries()) {
+  for (const [index, path] of paths.entries()) {
     const net = netChange(histories.get(path) ?? [], snapshots)
-    const callIds = [...(edits.get(path)?.callIds ?? []), ...(net?.callIds ?? [])]
+    const callIds = [...(unmeasuredCalls.get(path) ?? []), ...(net?.callIds ?? [])]
     if (net)
       files.push({ ...net, callIds, secret: net.omitted === 'secret' || isSecretFile(path), recordedOnly: false })
-    edits.delete(path)
     if (index % FILES_PER_TURN === FILES_PER_TURN - 1) await nextTurn()
   }
-  return [...files, ...edits.values()]
+  return {
+    files: [...files, ...edits.files.map((file) => recordedFile(agent, file))],
+    count: files.length + edits.count,
+    linesAdded: files.reduce((sum, file) => sum + file.linesAdded, edits.linesAdded),
+    linesRemoved: files.reduce((sum, file) => sum + file.linesRemoved, edits.linesRemoved),
+  }
 }
 
-const linesIn = (files: ChangedFile[]): LineCounts => ({
-  linesAdded: files.reduce((sum, file) => sum + file.linesAdded, 0),
-  linesRemoved: files.reduce((sum, file) => sum + file.linesRemoved, 0),
-})
+export const changedFiles = async (store: Store, sessionId: string): Promise<ChangedFile[]> =>
+  (await readChanges(store, sessionId, { files: ALL, calls: ALL })).files
 
 /** The summary adds up each call's lines, which counts twice what was changed twice. This corrects it where needed. */
 export async function totalChanges(store: Store, sessionId: string): Promise<DocketEvent[]> {
-  const [files, session] = await Promise.all([changedFiles(store, sessionId), store.read.readSession(sessionId)])
-  const lines = linesIn(files)
-  const agrees = lines.linesAdded === session.linesAdded && lines.linesRemoved === session.linesRemoved
-  return agrees ? [] : [newEvent('changes.totalled', lines)]
+  const [{ linesAdded, linesRemoved }, session] = await Promise.all([
+    readChanges(store, sessionId, { files: 0, calls: 0 }),
+    store.read.readSession(sessionId),
+  ])
+  const agrees = linesAdded === session.linesAdded && linesRemoved === session.linesRemoved
+  return agrees ? [] : [newEvent('changes.totalled', { linesAdded, linesRemoved })]
 }
 
 export async function listChanges(store: Store, sessionId: string): Promise<ChangeList> {
-  const [{ eventCounts }, launch, files] = await Promise.all([
+  const [{ eventCounts }, launch, { files, ...totals }] = await Promise.all([
     store.read.readSession(sessionId),
     store.read.readLaunch(sessionId),
-    changedFiles(store, sessionId),
+    readChanges(store, sessionId, { files: FILES_LISTED, calls: CALLS_PER_FILE }),
   ])
   const hasMeasured = files.some(({ recordedOnly }) => !recordedOnly)
   return {
     files: files.slice(0, FILES_LISTED).map((file) => ({ ...file, callIds: file.callIds.slice(-CALLS_PER_FILE) })),
-    count: files.length,
-    ...linesIn(files),
+    ...totals,
     measured: (launch !== undefined || hasMeasured) && !eventCounts['changes.unmeasured'],
     canCommit: launch !== undefined && !launch.demo && hasMeasured && (await isInRepository(launch.folder)),
     worktree: launch?.worktree ? { branch: launch.worktree.branch, present: existsSync(launch.worktree.path) } : null,

@@ -5,8 +5,10 @@ import { emptySummary } from '../../shared/projection/summary.ts'
 import { type Agent, type Call, isUnderWay, type SessionSummary } from '../../shared/views.ts'
 import { BufferedTable } from './buffered-table.ts'
 import type { Connection } from './connection.ts'
+import { EDITS_SCHEMA, EDITS_TABLES } from './edits.ts'
 import { eventKey, rangeOf } from './keys.ts'
 import { readEvents, readHead } from './log.ts'
+import { traitsOf } from './traits.ts'
 import { reachOf } from './timeline/reach.ts'
 import { type Change, HISTORY_SCHEMA, HISTORY_TABLES, isLandmark, recordHistory } from './timeline/record.ts'
 import { recordWrites, recordWritesAgain, WRITES_SCHEMA } from './writes.ts'
@@ -14,9 +16,17 @@ import type { DocketEvent } from '../../shared/events/index.ts'
 import { describeCall } from '../agents/registry.ts'
 
 /** Raise it whenever the projection, these tables, the findings or an adapter's description of stored calls change. */
-export const DERIVED_VERSION = 9
+export const DERIVED_VERSION = 10
 
-export const DERIVED_TABLES = ['summaries', 'calls', 'agents', 'transcript', 'writes', ...HISTORY_TABLES]
+export const DERIVED_TABLES = [
+  'summaries',
+  'calls',
+  'agents',
+  'transcript',
+  'writes',
+  ...EDITS_TABLES,
+  ...HISTORY_TABLES,
+]
 
 export const DERIVED_SCHEMA = `
   CREATE TABLE summaries (
@@ -26,10 +36,12 @@ export const DERIVED_SCHEMA = `
     updated_at INTEGER NOT NULL,
     status     TEXT NOT NULL,
     folder     TEXT,
+    traits     INTEGER NOT NULL DEFAULT 0,  -- See traits.ts.
     summary    TEXT NOT NULL
   );
   CREATE INDEX summaries_by_time ON summaries (updated_at, id);
   CREATE INDEX summaries_by_revision ON summaries (revision);
+  CREATE INDEX summaries_by_traits ON summaries (updated_at, traits) WHERE traits != 0;
   CREATE INDEX summaries_active ON summaries (updated_at) WHERE status IN ('running', 'waiting');
 
   CREATE TABLE calls (
@@ -68,7 +80,7 @@ export const DERIVED_SCHEMA = `
     key      INTEGER NOT NULL,
     PRIMARY KEY (session, agent_id, key)
   ) WITHOUT ROWID;
-${WRITES_SCHEMA}${HISTORY_SCHEMA}`
+${WRITES_SCHEMA}${EDITS_SCHEMA}${HISTORY_SCHEMA}`
 
 export const readCall = (db: Connection, session: number, callId: string): Call | undefined =>
   db.documents<Call>(
@@ -187,7 +199,7 @@ export class StoredProjection implements ProjectionState {
       )
     }
     db.run(
-      'REPLACE INTO summaries VALUES (?, ?, max(?, coalesce((SELECT max(revision) + 1 FROM summaries), 0)), ?, ?, ?, ?)',
+      'REPLACE INTO summaries VALUES (?, ?, max(?, coalesce((SELECT max(revision) + 1 FROM summaries), 0)), ?, ?, ?, ?, ?)',
       // Starting from the clock keeps revisions rising when the latest session is deleted.
       session,
       summary.id,
@@ -195,6 +207,7 @@ export class StoredProjection implements ProjectionState {
       summary.updatedAt,
       summary.status,
       summary.folder,
+      traitsOf(summary),
       JSON.stringify(summary),
     )
   }

@@ -1,5 +1,6 @@
 // The queries that every layer may send to the store's threads. Each takes the connection first.
 export { appendEvents } from './append.ts'
+export { readEdits } from './edits.ts'
 export { listMissingSessions, resolveStoredOrMissing } from './heads.ts'
 export { readEvent, readEvents, readHead } from './log.ts'
 export * from './lookups.ts'

@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import type { DocketEvent } from '../../shared/events/index.ts'
 import type { Call, SessionSummary } from '../../shared/views.ts'
 import type { Connection } from './connection.ts'
+import { EDITS_TABLES, recordEdits } from './edits.ts'
 import { eventKey, LAST_SEQ, seqOf } from './keys.ts'
 import { readingStart } from './readings.ts'
 
@@ -31,14 +32,17 @@ export function fullPath(folder: string | null, path: string): string {
 export function recordWrites(
   db: Connection,
   session: number,
-  { folder, events, eventCounts }: SessionSummary,
+  summary: SessionSummary,
   afterSeq: number,
   calls: Iterable<Call>,
 ): void {
+  const { folder, events, eventCounts } = summary
+  const writing = [...calls].filter(({ kind }) => kind === 'write')
+  recordEdits(db, session, summary, afterSeq, writing)
   const add = (seq: number, time: number, path: string, name = posix.basename(path)): unknown =>
     db.run('INSERT OR IGNORE INTO writes VALUES (?, ?, ?, ?, ?)', session, seq, path, name, time || 0)
-  for (const { kind, paths, seq, calledAt } of calls)
-    if (kind === 'write' && seq > afterSeq) for (const path of paths) add(seq, calledAt, fullPath(folder, path))
+  for (const { paths, seq, calledAt } of writing)
+    if (seq > afterSeq) for (const path of paths) add(seq, calledAt, fullPath(folder, path))
   for (const type of TYPES.filter((each) => eventCounts[each])) {
     const rows = db.all<{ key: number; body: string }>(
       `SELECT key, body FROM events INDEXED BY events_by_type
@@ -60,7 +64,7 @@ export function recordWrites(
 
 /** For when the session's folder changes. All its paths follow, so the rows do not depend on how events were batched. */
 export function recordWritesAgain(db: Connection, session: number, summary: SessionSummary): void {
-  db.run('DELETE FROM writes WHERE session = ?', session)
+  for (const table of ['writes', ...EDITS_TABLES]) db.run(`DELETE FROM ${table} WHERE session = ?`, session)
   const range = [eventKey(session, 0), eventKey(session, LAST_SEQ)]
   const calls = db.documents<Call>(
     "SELECT call FROM calls WHERE key BETWEEN ? AND ? AND call ->> 'kind' = 'write'",
