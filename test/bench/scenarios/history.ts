@@ -1,12 +1,11 @@
 import assert from 'node:assert'
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as pause } from 'node:timers/promises'
 import { type Bench, remove } from '../harness/bench.ts'
 import { installPeers } from '../harness/peers.ts'
 import { docket, runScript, timeDocket } from '../harness/processes.ts'
 import { counted } from '../harness/report.ts'
-import { shows, Window } from '../harness/window.ts'
+import { openSearch, timeSearch, wordsByKind } from '../harness/searching.ts'
 import { writeHistory } from '../history/corpus.ts'
 
 export const about = "a year of six agents' logs, against ccusage, ripgrep and the last release"
@@ -66,15 +65,8 @@ export async function run(bench: Bench) {
   }
 
   async function search() {
-    const kinds = {
-      rare: sessions.map(({ rareWord }) => rareWord),
-      common: ['error', 'test', 'file', 'value', 'function'],
-      Chinese: ['测试', '数据库', '错误', '文件', '函数'],
-    }
-    await using window = await Window.open(home)
-    await window.timed(() => window.press('F', { code: 'KeyF', modifiers: 10 }), shows('search input'))
-    await pause(2000)
-    for (const [kind, words] of Object.entries(kinds)) {
+    await using window = await openSearch(home)
+    for (const [kind, words] of wordsByKind(sessions)) {
       const wordOf = (round: number) => words[(bench.seed + round * 997) % words.length]
       const { ripgrep, painted } = await bench.compare(5, {
         // Counting is the cheapest way in which it looks at every match.
@@ -82,11 +74,7 @@ export async function run(bench: Bench) {
           const args = ['--count', '--ignore-case', '--fixed-strings', '--hidden', '--no-ignore', wordOf(round), logs]
           return (await runScript(home, args, { node: 'rg' })).ms
         },
-        async painted(round) {
-          const text = wordOf(round)
-          await window.evaluate(`document.querySelector('search input').select()`)
-          return window.timed(() => window.devTools.send('Input.insertText', { text }), shows('[data-hit] mark', text))
-        },
+        painted: (round) => timeSearch(window, wordOf(round)),
       })
       bench.report.faster(`A ${kind} word, from typing to painted hits, against ripgrep`, painted, ripgrep, 5)
     }

@@ -1,8 +1,7 @@
 import assert from 'node:assert'
-import { setTimeout as pause } from 'node:timers/promises'
 import type { Bench } from '../harness/bench.ts'
 import { baseline, timeDocket } from '../harness/processes.ts'
-import { shows, Window } from '../harness/window.ts'
+import { openSearch, timeSearch, wordsByKind } from '../harness/searching.ts'
 
 export const about = '500 sessions of 400 events, the top 50 with snippets, against reading and matching the files'
 
@@ -10,16 +9,8 @@ export async function run(bench: Bench) {
   const count = bench.size(500)
   const { folder, sessions } = bench.logs(count, 400)
   const { home } = await bench.stored(count, 400)
-  // Another word in each round, so that no answer is remembered.
-  const kinds = {
-    rare: sessions.map(({ rareWord }) => rareWord),
-    common: ['error', 'test', 'file', 'value', 'function'],
-    Chinese: ['测试', '数据库', '错误', '文件', '函数'],
-  }
-  await using window = await Window.open(home)
-  await window.timed(() => window.press('F', { code: 'KeyF', modifiers: 10 }), shows('search input'))
-  await pause(2000)
-  for (const [kind, words] of Object.entries(kinds)) {
+  await using window = await openSearch(home)
+  for (const [kind, words] of wordsByKind(sessions)) {
     const wordOf = (round: number) => words[(bench.seed + round) % words.length]
     const hits = kind === 'rare' ? 1 : 50
     const { files, answered, painted, command } = await bench.compare(5, {
@@ -37,11 +28,7 @@ export async function run(bench: Bench) {
         assert.equal(found.hits, hits)
         return found.ms
       },
-      async painted(round) {
-        const text = wordOf(round + 2)
-        await window.evaluate(`document.querySelector('search input').select()`)
-        return window.timed(() => window.devTools.send('Input.insertText', { text }), shows('[data-hit] mark', text))
-      },
+      painted: (round) => timeSearch(window, wordOf(round + 2)),
       command: (round) => timeDocket(home, ['search', wordOf(round)]),
     })
     bench.report.faster(`A ${kind} word, from the page's request to its answer`, answered, files, 30)
