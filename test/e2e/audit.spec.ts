@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import axe from 'axe-core'
 import { findElectron } from '../../bin/electron.js'
@@ -79,6 +79,19 @@ test('review a real run, export it with an event withheld, erase a secret, and d
   const file = join(out, 'run.docket.jsonl')
   await saveTo(file)
   expect(verifyFile(file, { receipt })).toMatchObject({ ok: true, withheld: [2] })
+
+  const forTeam = folder()
+  await app.evaluate(({ dialog }, chosen) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] })
+  }, forTeam)
+  await page.getByRole('button', { name: 'Team', exact: true }).click()
+  await page.getByRole('button', { name: 'Export 1 session…' }).click()
+  await expect(page.getByText('Wrote 1 session')).toBeVisible()
+  expect(verifyFile(join(forTeam, readdirSync(forTeam)[0]), {})).toMatchObject({ ok: true, withheld: [2] })
+  await page
+    .getByRole('navigation')
+    .getByRole('button', { name: /Write the notes/ })
+    .click()
 
   await choose(page, 'Erase a secret…')
   await page.getByLabel('The text to erase').fill('zebraword')

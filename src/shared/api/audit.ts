@@ -45,14 +45,19 @@ const filter = z
   })
   .partial()
 
+/** What an export leaves out of a session. */
+export const withholding = {
+  withhold: z.array(seq).max(1_000_000).optional(),
+  withholdOutput: z.boolean().optional(),
+  includeContent: z.boolean().optional(),
+}
+
 /** Where a dialog asks first, the answer is null or false when the person cancels. */
 export const auditChannels = {
   'audit.export': channel<{ path: string } | null>()({
     sessionId,
     format: z.enum(EXPORT_FORMATS).optional(),
-    withhold: z.array(seq).max(1_000_000).optional(),
-    withholdOutput: z.boolean().optional(),
-    includeContent: z.boolean().optional(),
+    ...withholding,
   }),
   /** Follows the whole stored chain. Null when a later check took its place. */
   'record.check': channel<Verification | null>()({ sessionId }),

@@ -7,20 +7,25 @@ export interface Withholding {
   includeContent: boolean
 }
 
+/** Keeps an id such as `constructor` from naming something that every object has. */
+const PREFIX = 'session:'
 const NOTHING: Withholding = { withhold: [], withholdOutput: false, includeContent: false }
 
 /** What to withhold, by session. It is persisted, or an export after a restart would reveal what was held back. */
 const useChoices = create<Record<string, Withholding>>()(persist(() => ({}), { name: 'withheld' }))
 
 const choiceIn = (choices: Record<string, Withholding>, sessionId: string): Withholding =>
-  choices[`session:${sessionId}`] ?? NOTHING
+  choices[PREFIX + sessionId] ?? NOTHING
 
 export const useWithholding = (sessionId: string): Withholding => useChoices((choices) => choiceIn(choices, sessionId))
 
 export const withholdingOf = (sessionId: string): Withholding => choiceIn(useChoices.getState(), sessionId)
 
+export const allWithholding = (): (Withholding & { sessionId: string })[] =>
+  Object.entries(useChoices.getState()).map(([key, choice]) => ({ sessionId: key.slice(PREFIX.length), ...choice }))
+
 export function setWithholding(sessionId: string, choice = NOTHING): void {
-  useChoices.setState({ [`session:${sessionId}`]: choice })
+  useChoices.setState({ [PREFIX + sessionId]: choice })
 }
 
 export function toggleWithheld(sessionId: string, seq: number): void {

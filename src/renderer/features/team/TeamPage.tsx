@@ -12,6 +12,7 @@ import { baseName } from '../../ui/format.ts'
 import { Page, Section } from '../../ui/Page.tsx'
 import { Banner, ErrorBanner } from '../../ui/states.tsx'
 import { messages as auditMessages } from '../audit/messages.ts'
+import { allWithholding } from '../audit/withheld.ts'
 import { messages } from './messages.ts'
 import { Signers } from './Signers.tsx'
 
@@ -90,7 +91,7 @@ function Export(): ReactNode {
       <Button
         className="self-start"
         disabled={isPending || sessions === 0}
-        onClick={() => mutate({ selection, format })}
+        onClick={() => mutate({ selection, format, withheld: allWithholding() })}
       >
         {messages.export(sessions)}
       </Button>

@@ -20,7 +20,8 @@ export const messages = defineMessages({
     nameHint: 'Anyone can make a key. Compare this fingerprint with the one that “docket key” shows your colleague.',
     name: 'Name',
     sendOut: 'Export your sessions',
-    sendOutHint: 'Each session becomes one file, with its prompts, file contents and output.',
+    sendOutHint:
+      'Each session becomes one file, with its prompts, file contents and output, apart from what you withheld.',
     format: 'Format',
     auditFiles: 'Signed audit files',
     export: (count: number) => `Export ${plural(count, 'session')}…`,
@@ -44,7 +45,7 @@ export const messages = defineMessages({
     nameHint: '任何人都能生成密钥。请将此指纹与同事运行“docket key”看到的指纹进行核对。',
     name: '名称',
     sendOut: '导出你的会话',
-    sendOutHint: '每个会话导出为一个文件，其中包含提示词、文件内容和输出。',
+    sendOutHint: '每个会话导出为一个文件，其中包含提示词、文件内容和输出，你隐去的内容除外。',
     format: '格式',
     auditFiles: '签名审计文件',
     export: (count) => `导出 ${count} 个会话…`,
