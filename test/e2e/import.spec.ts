@@ -81,8 +81,11 @@ test('a chosen log opens at once, its damage is reported, and so is a dropped fi
   await expect(page.getByText('1 damaged line kept.')).toBeVisible()
   await openImport()
   await expect(page.getByText('Damaged line in torn-then-glued.jsonl: 4')).toBeVisible()
-  writeFileSync(join(root, 'rows.jsonl'), '{"row":1}\n')
-  await drop(page, join(root, 'rows.jsonl'))
+  // Only a file's own name marks it as an audit file.
+  const rows = join(root, 'my.docket', 'rows.jsonl')
+  mkdirSync(join(rows, '..'))
+  writeFileSync(rows, '{"row":1}\n')
+  await drop(page, rows)
   await expect(page.getByText(/rows\.jsonl is not an agent log/)).toBeVisible()
 })
 

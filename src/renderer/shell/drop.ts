@@ -1,6 +1,8 @@
+import { baseName } from '../ui/format.ts'
+
 /** A dropped audit file is verified and opened; anything else is offered to the importer. */
 async function take(paths: string[]): Promise<void> {
-  const isAuditFile = (path: string): boolean => /\.docket\b.*\.jsonl$/i.test(path)
+  const isAuditFile = (path: string): boolean => /\.docket\b.*\.jsonl$/i.test(baseName(path))
   const logs = paths.filter((path) => !isAuditFile(path))
   for (const path of paths.filter(isAuditFile)) await (await import('../features/audit/actions.ts')).openAuditFile(path)
   if (logs.length > 0) await (await import('../features/import/actions.ts')).importPaths(logs)
