@@ -22,13 +22,15 @@ const draftOf = ({ id, effect, pattern, scope, place }: StoredRule): Draft => ({
   sessionId: scope === 'session' ? place : undefined,
 })
 
+const DENYING = new Set(['docket-data', 'hook-settings', 'docket-command'])
+
 function BuiltInRules(): ReactNode {
   return (
     <Section title={messages.builtInTitle}>
       <ul className="card">
         {Object.entries(messages.builtIn).map(([name, meaning]) => (
           <li key={name} className="flex items-baseline gap-2 px-3 py-1.5">
-            <Effect effect={name === 'docket-data' ? 'deny' : 'allow'} />
+            <Effect effect={DENYING.has(name) ? 'deny' : 'allow'} />
             <span className="w-36 shrink-0">{describeRule(name)}</span>
             <span className="text-muted">{meaning}</span>
           </li>

@@ -71,6 +71,8 @@ export const messages = defineMessages({
       bookkeeping: 'Questions, to-do lists, skills, and following a running command.',
       subagent: 'Starting a subagent. Its own calls are judged.',
       'docket-data': 'Docket’s own data. No rule overrides this.',
+      'hook-settings': 'An attached agent changing the files that hold Docket’s hooks.',
+      'docket-command': 'An attached agent running a docket command that changes something, such as detach.',
     },
   },
   zh: {
@@ -136,6 +138,8 @@ export const messages = defineMessages({
       bookkeeping: '提问、待办列表、技能，以及跟踪运行中的命令。',
       subagent: '启动子智能体。它自己的调用仍会逐一判定。',
       'docket-data': 'Docket 自身的数据。任何规则都不能覆盖这一条。',
+      'hook-settings': '已接入的智能体修改存放 Docket 钩子的文件。',
+      'docket-command': '已接入的智能体运行会做出更改的 docket 命令，例如 detach。',
     },
   },
 })
