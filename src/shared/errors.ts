@@ -14,3 +14,6 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error ? String(error.code) : undefined
+
+/** Saying no in a confirmation ends a request with an error too, but that is no failure to show. */
+export const isFailure = (error: unknown): boolean => Boolean(error) && codeOf(error) !== 'cancelled'

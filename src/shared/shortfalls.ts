@@ -1,6 +1,6 @@
 // What keeps a completed run from being a clean success.
 import type { DocketEvent } from './events/index.ts'
-import { defineMessages } from './i18n.ts'
+import { defineMessages, plural } from './i18n.ts'
 import type { Call, SessionSummary } from './views.ts'
 
 const CHECK = new RegExp(
@@ -41,7 +41,7 @@ export function noteShortfall(summary: SessionSummary, event: DocketEvent, call?
 const text = defineMessages({
   en: {
     failed: (checks: string) => `${checks} failed`,
-    denied: (count: number) => `${count} ${count === 1 ? 'call' : 'calls'} denied`,
+    denied: (count: number) => `${plural(count, 'call')} denied`,
     blocked: (count: number) => `${count} blocked by the sandbox`,
   },
   zh: {

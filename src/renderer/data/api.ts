@@ -8,9 +8,9 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query'
 import type { Bridge, ChannelName, Failure, InputOf, OutputOf } from '../../shared/api/index.ts'
-import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
+import { DocketError } from '../../shared/errors.ts'
 import { asFields, asText } from '../../shared/json.ts'
-import { toast } from '../ui/toast.ts'
+import { toastFailure } from '../ui/toast.ts'
 import { coalesce } from './coalesce.ts'
 
 declare global {
@@ -40,8 +40,7 @@ export async function attempt<Name extends ChannelName>(
   try {
     return await invoke(name, input)
   } catch (error) {
-    // Saying no in a confirmation is no failure.
-    if (codeOf(error) !== 'cancelled') toast(messageOf(error), 'bad')
+    toastFailure(error)
     return undefined
   }
 }

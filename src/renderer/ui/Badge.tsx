@@ -15,7 +15,7 @@ const DOTS: Record<Tone, string> = {
   accent: 'bg-accent',
   good: 'bg-good',
   bad: 'bg-bad',
-  warn: 'bg-[#d99a00]',
+  warn: 'bg-warn-fill',
 }
 
 /** `hint` explains the badge to whoever points at it. */

@@ -7,7 +7,6 @@ function perLocale<Format>(make: (locale: string) => Format): () => Format {
   return () => (made[locale()] ??= make(locale()))
 }
 
-const whole = perLocale((tag) => new Intl.NumberFormat(tag))
 const compact = perLocale((tag) => new Intl.NumberFormat(tag, { notation: 'compact' }))
 const time = perLocale((tag) => new Intl.DateTimeFormat(tag, { timeStyle: 'medium', hourCycle: 'h23' }))
 const date = perLocale((tag) => new Intl.DateTimeFormat(tag, { dateStyle: 'medium' }))
@@ -18,7 +17,7 @@ const longDay = perLocale((tag) => new Intl.DateTimeFormat(tag, { weekday: 'long
 
 const HALF_YEAR_MS = 182 * 86_400_000
 
-export const formatCount = (count: number): string => whole().format(count)
+export { count as formatCount } from '../../shared/i18n.ts'
 export const formatCompact = (count: number): string => compact().format(count)
 export const formatTime = (at: number): string => (Number.isFinite(at) ? time().format(at) : '–')
 export const formatDate = (at: number): string => (Number.isFinite(at) ? date().format(at) : '–')
@@ -50,7 +49,9 @@ export function formatDuration(ms: number | null): string {
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`
-  return bytes < 1e6 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`
+  // The unit is chosen after rounding, so that nothing reads as 1000.0 kB.
+  const [size, unit] = bytes < 999_950 ? [1e3, 'kB'] : bytes < 999_950_000 ? [1e6, 'MB'] : [1e9, 'GB']
+  return `${(bytes / size).toFixed(1)} ${unit}`
 }
 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { messageOf } from '../../shared/errors.ts'
+import { isFailure, messageOf } from '../../shared/errors.ts'
 import { TINTS, type Tone } from './Badge.tsx'
 import { Button } from './Button.tsx'
 import { common } from './messages.ts'
@@ -52,5 +52,5 @@ export function Banner({ tone, children, action }: { tone: Tone; children: React
 }
 
 export function ErrorBanner({ error }: { error: unknown }): ReactNode {
-  return error ? <Banner tone="bad">{messageOf(error)}</Banner> : null
+  return isFailure(error) ? <Banner tone="bad">{messageOf(error)}</Banner> : null
 }

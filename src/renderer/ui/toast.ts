@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { isFailure, messageOf } from '../../shared/errors.ts'
 
 interface Toast {
   text: string
@@ -19,4 +20,8 @@ export function toast(text: string, tone: Toast['tone'] = 'neutral', action?: To
   const added = { text, tone, action }
   useToasts.setState((toasts) => [...toasts.filter((each) => each.text !== text).slice(-2), added], true)
   if (tone !== 'bad') setTimeout(() => dismiss(added), SHOWN_MS)
+}
+
+export function toastFailure(error: unknown): void {
+  if (isFailure(error)) toast(messageOf(error), 'bad')
 }

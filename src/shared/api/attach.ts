@@ -26,7 +26,7 @@ export interface AgentStatus {
 
 const agent = z.string().max(40)
 
-/** Without options it is detaching. */
+/** A change with no `options` detaches the agent. */
 const change = {
   agent,
   options: z.strictObject({ decide: z.boolean(), mode: z.enum(ATTACH_MODES).optional() }).optional(),

@@ -1,10 +1,10 @@
 import type { DocketEvent, SessionContext } from '../events/index.ts'
+import { NAME_LIMIT } from '../listing.ts'
 import { oneLine } from '../text.ts'
 import { type Call, CALL_OUTCOMES, DECISION_CLASSES, isUnderWay, type SessionSummary, type Tokens } from '../views.ts'
 import { decisionClass, isWaiting } from './calls.ts'
 import { DEFAULT_AGENT, originOf, type Source, sourceOf } from '../sources.ts'
 
-const TITLE_LIMIT = 80
 const AGENT_LIMIT = 40
 /** A log can name any number of tools and types, and the summary must stay small. */
 const COUNTED_NAMES_LIMIT = 200
@@ -87,7 +87,7 @@ function applyContext(summary: SessionSummary, context: SessionContext): void {
   summary.agent = oneLine(agent, AGENT_LIMIT)
   summary.origin = context.origin ?? (source === undefined ? summary.origin : originOf(source))
   summary.source = sourceOf(summary.agent, summary.origin)
-  summary.title ||= oneLine(context.title ?? '', TITLE_LIMIT)
+  summary.title ||= oneLine(context.title ?? '', NAME_LIMIT)
   summary.folder = context.folder ?? summary.folder
   summary.branch = context.git?.branch ?? summary.branch
   summary.model = context.model ?? summary.model
@@ -126,7 +126,7 @@ export function summarise(summary: SessionSummary, event: DocketEvent, time: num
       summary.branch = event.data.git?.branch ?? summary.branch
       return
     case 'session.renamed':
-      summary.title = oneLine(event.data.title, TITLE_LIMIT)
+      summary.title = oneLine(event.data.title, NAME_LIMIT)
       return
     case 'session.model_changed':
       summary.model = event.data.model
@@ -137,7 +137,7 @@ export function summarise(summary: SessionSummary, event: DocketEvent, time: num
     case 'user.message_submitted':
       summary.userPrompts++
       if (!event.parentId) summary.promptSeq = summary.events
-      if (!summary.title || hasPassingTitle(summary)) summary.title = oneLine(event.data.content, TITLE_LIMIT)
+      if (!summary.title || hasPassingTitle(summary)) summary.title = oneLine(event.data.content, NAME_LIMIT)
       summary.error = null
       if (live && summary.status !== 'waiting') summary.status = 'running'
       return

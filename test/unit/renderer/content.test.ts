@@ -2,9 +2,9 @@ import { createTwoFilesPatch } from 'diff'
 import fc from 'fast-check'
 import { afterEach, expect, test } from 'vitest'
 import { ansiSpans } from '../../../src/renderer/components/content/ansi.ts'
-import { readDiff } from '../../../src/renderer/components/content/diff.ts'
+import { readDiff, shownLines } from '../../../src/renderer/components/content/diff.ts'
 import { listRows } from '../../../src/renderer/data/session-groups.ts'
-import { formatDuration } from '../../../src/renderer/ui/format.ts'
+import { formatBytes, formatDuration } from '../../../src/renderer/ui/format.ts'
 import { setLanguage } from '../../../src/shared/i18n.ts'
 
 afterEach(() => setLanguage('en'))
@@ -32,6 +32,15 @@ test('terminal output keeps its colours and the last drawing of a progress bar',
     { text: '100%\n', className: '' },
     { text: '<ok>', className: 'text-good font-bold' },
   ])
+})
+
+test('a diff spells out what could disguise a line, but not its line endings', () => {
+  const lines = shownLines('--- a/f\n+++ b/f\n@@ -1 +1 @@\n-old\r\n+if (admin\u202e) {\r\n')
+  expect(lines.map(({ text }) => text)).toEqual(['old', 'if (admin⟨U+202E⟩) {'])
+})
+
+test('a size takes the unit that keeps it short', () => {
+  expect([999, 1500, 999_960, 2_500_000_000].map(formatBytes)).toEqual(['999 B', '1.5 kB', '1.0 MB', '2.5 GB'])
 })
 
 test('durations read naturally in both languages', () => {

@@ -6,6 +6,7 @@ import { selectCall, useNavigation } from '../../data/navigation.ts'
 import { useMoment } from '../../data/replay.ts'
 import { Elapsed } from '../../ui/Elapsed.tsx'
 import { formatDuration, formatElapsed } from '../../ui/format.ts'
+import { LineCounts } from '../../ui/LineCounts.tsx'
 import { DecisionBadge } from './DecisionBadge.tsx'
 import { messages } from './messages.ts'
 import { shortTarget } from './wording.ts'
@@ -54,11 +55,7 @@ export function CallLine({ call, folder, lead, children, onSelect }: CallLinePro
             {revealHidden(oneLine(shortTarget(call, folder), 300))}
           </span>
         )}
-        {call.linesAdded + call.linesRemoved > 0 && (
-          <span className="shrink-0 font-mono text-code">
-            <span className="text-good">+{call.linesAdded}</span> <span className="text-bad">−{call.linesRemoved}</span>
-          </span>
-        )}
+        <LineCounts added={call.linesAdded} removed={call.linesRemoved} />
         <Trouble call={call} />
       </span>
       <span className="flex max-w-[34%] shrink-0">

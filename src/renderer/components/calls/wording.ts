@@ -1,3 +1,4 @@
+import { isFromAuditFile } from '../../../shared/audit/record.ts'
 import { classLabel, decisionLabel, decisionWords, type Person, withMode } from '../../../shared/decisions.ts'
 import { decisionClass, durationOf, isWaiting } from '../../../shared/projection/calls.ts'
 import { describeRule } from '../../../shared/reasons.ts'
@@ -11,9 +12,8 @@ import { messages } from './messages.ts'
 /** In an imported log or a received audit file, whoever answered need not be the reader. */
 function personInView(): Person {
   const { sessionId } = useNavigation.getState()
-  return queryClient.getQueryData<SessionEntry>(['sessions.get', { sessionId }])?.resumable === false
-    ? 'a person'
-    : 'you'
+  const session = queryClient.getQueryData<SessionEntry>(['sessions.get', { sessionId }])
+  return session && (session.origin === 'imported' || isFromAuditFile(session)) ? 'a person' : 'you'
 }
 
 export const decisionName = (kind: DecisionClass, person = personInView()): string =>

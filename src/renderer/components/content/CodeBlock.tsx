@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Code } from '../../ui/markdown-blocks.ts'
 import { CopyButton } from '../CopyButton.tsx'
+import { Coloured } from './Coloured.tsx'
 import { highlight, type Token } from './highlight.ts'
 
 const Chunk = memo(function Chunk({ code, language }: { code: string; language: string }): ReactNode {
@@ -21,11 +22,7 @@ const Chunk = memo(function Chunk({ code, language }: { code: string; language: 
   return (
     // CSS containment keeps the browser from painting this chunk again while later lines stream in.
     <div ref={ref} className="contain-content">
-      {tokens?.map(([text, color], index) => (
-        <span key={index} style={{ color }}>
-          {text}
-        </span>
-      )) ?? code}
+      <Coloured tokens={tokens} plain={code} />
     </div>
   )
 })

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react'
-import { type DiffLine, readDiff, withoutHeaders } from './diff.ts'
+import { type DiffLine, shownLines } from './diff.ts'
 import { useProgressive } from './progressive.tsx'
 
 const LOOKS: Record<DiffLine['kind'], [sign: string, className: string]> = {
@@ -26,7 +26,7 @@ export const DiffView = memo(function DiffView({ diff }: { diff: string }): Reac
   const [shown, more] = useProgressive(diff, 12_000)
   return (
     <div>
-      {withoutHeaders(readDiff(shown)).map((line, index) => (
+      {shownLines(shown).map((line, index) => (
         <DiffRow key={index} line={line} />
       ))}
       {more && <div className="px-3">{more}</div>}

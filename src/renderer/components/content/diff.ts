@@ -1,3 +1,5 @@
+import { revealHidden } from '../../../shared/text.ts'
+
 export interface DiffLine {
   /** `header` is anything outside a hunk. */
   kind: 'added' | 'removed' | 'context' | 'hunk' | 'header'
@@ -37,8 +39,9 @@ export function readDiff(diff: string): DiffLine[] {
     })
 }
 
-/** Without the headers that say nothing new when the file is already named. */
-export function withoutHeaders(lines: DiffLine[]): DiffLine[] {
+/** The lines to show of a file that is already named: no header that repeats the name, and no character hidden. */
+export function shownLines(diff: string): DiffLine[] {
+  const lines = readDiff(revealHidden(diff.replaceAll('\r\n', '\n')))
   const oneFile = lines.filter(({ kind, text }) => kind === 'header' && text.startsWith('+++ ')).length === 1
   const kept = lines.filter(
     ({ kind, text }) => kind !== 'header' || (!oneFile && !/^(diff |index |--- |={3}|$)/.test(text)),

@@ -1,4 +1,4 @@
-import { defineMessages } from '../../../shared/i18n.ts'
+import { count, defineMessages, plural } from '../../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
@@ -40,9 +40,9 @@ export const messages = defineMessages({
     paneWidth: 'Width of the details pane',
     untitled: 'Untitled session',
     importedFrom: (source: string) => `Imported from ${source}`,
-    calls: (count: string) => (count === '1' ? '1 call' : `${count} calls`),
+    calls: (calls: number) => plural(calls, 'call'),
     demo: 'Scripted demo',
-    gated: (gated: number, all: number) => `${gated.toLocaleString()} of ${all.toLocaleString()} calls checked`,
+    gated: (gated: number, all: number) => `${count(gated)} of ${count(all)} calls checked`,
     partlyGated: 'Recorded, not every call checked',
     compare: 'Compare',
     sandboxed: 'sandboxed',
@@ -59,7 +59,7 @@ export const messages = defineMessages({
     ownSessions: '我的会话',
     wholeTeam: '所有同事',
     signedBy: (signer) => `由 ${signer} 签名`,
-    gated: (gated, all) => `已检查 ${gated.toLocaleString()}/${all.toLocaleString()} 次调用`,
+    gated: (gated, all) => `已检查 ${count(gated)}/${count(all)} 次调用`,
     partlyGated: '有记录，部分调用未经检查',
     compare: '比较',
     groups: { waiting: '需要你处理', running: '运行中', today: '今天', yesterday: '昨天', earlier: '更早' },
@@ -90,7 +90,7 @@ export const messages = defineMessages({
     paneWidth: '详情面板宽度',
     untitled: '未命名会话',
     importedFrom: (source) => `导入自 ${source}`,
-    calls: (count) => `${count} 次调用`,
+    calls: (calls) => `${count(calls)} 次调用`,
     demo: '脚本演示',
     sandboxed: '已启用沙箱',
     notSandboxed: '未启用沙箱',

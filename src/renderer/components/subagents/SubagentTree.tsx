@@ -64,7 +64,7 @@ function AgentRow({ sessionId, status, agent, depth, usage }: AgentRowProps): Re
       <span className="flex items-center gap-2">
         <Dot {...(isMain ? status : agentState(agent.outcome))} />
         <span className={`flex-1 truncate ${isMain ? 'font-semibold' : ''}`}>{nameOfAgent(agent.id, agent.name)}</span>
-        <span className="shrink-0 text-xs text-muted">{sessionMessages.calls(formatCount(agent.calls))}</span>
+        <span className="shrink-0 text-xs text-muted">{sessionMessages.calls(agent.calls)}</span>
       </span>
       {hasUsage(agent) && (
         <span className="-mt-0.5 block pl-[15px]">

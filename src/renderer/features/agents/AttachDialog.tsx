@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { AgentStatus } from '../../../shared/api/attach.ts'
 import { ATTACH_MODES } from '../../../shared/attach.ts'
-import { codeOf } from '../../../shared/errors.ts'
 import { DiffView } from '../../components/content/DiffView.tsx'
 import { messages as sessionMessages } from '../../components/session/messages.ts'
 import { useAction, useApi } from '../../data/api.ts'
@@ -82,7 +81,7 @@ export function AttachDialog({ status, detaching, onClose }: AttachDialogProps):
           </section>
         </div>
       ))}
-      <ErrorBanner error={preview.error ?? (codeOf(apply.error) === 'cancelled' ? null : apply.error)} />
+      <ErrorBanner error={preview.error ?? apply.error} />
       <DialogActions>
         <Button onClick={onClose}>{common.cancel}</Button>
         <Button

@@ -55,7 +55,7 @@ export function AgentWork({ session }: { session: SessionEntry }): ReactNode {
               {waits.map(
                 ({ agentId, from, to }, index) =>
                   agentId === id && (
-                    <span key={index} className="absolute inset-y-0 min-w-px bg-[#d99a00]" style={stretch(from, to)} />
+                    <span key={index} className="absolute inset-y-0 min-w-px bg-warn-fill" style={stretch(from, to)} />
                   ),
               )}
             </span>

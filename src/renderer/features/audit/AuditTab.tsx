@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react'
-import { isFromAuditFile } from '../../../shared/audit/record.ts'
 import { type Overview, TALLY_KINDS } from '../../../shared/audit/review.ts'
 import { words } from '../../../shared/audit/words.ts'
-import { classLabel } from '../../../shared/decisions.ts'
-import { DECISION_CLASSES, type DecisionClass, type SessionEntry } from '../../../shared/views.ts'
+import { DECISION_CLASSES, type SessionEntry } from '../../../shared/views.ts'
 import { decisionName } from '../../components/calls/wording.ts'
 import { useApi } from '../../data/api.ts'
 import { formatCount } from '../../ui/format.ts'
@@ -14,12 +12,10 @@ import { messages } from './messages.ts'
 import { RecordBanner } from './RecordBanner.tsx'
 
 function Totals({ session, overview }: { session: SessionEntry; overview?: Overview }): ReactNode {
-  const labelOf = (kind: DecisionClass): string =>
-    isFromAuditFile(session) ? classLabel(kind) : decisionName(kind, 'you')
   const classes = DECISION_CLASSES.filter((name) => name === 'denied' || session.decisions[name] > 0)
   const figures = [
     { label: words.toolCalls, value: session.toolCalls },
-    ...classes.map((name) => ({ label: labelOf(name).toLowerCase(), value: session.decisions[name] })),
+    ...classes.map((name) => ({ label: decisionName(name).toLowerCase(), value: session.decisions[name] })),
     {
       label: words.filesChanged,
       value: overview?.progress === 1 ? overview.tallies.file : overview?.tallies.file || undefined,

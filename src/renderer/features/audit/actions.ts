@@ -2,9 +2,9 @@
 import type { ExportFormat } from '../../../shared/audit/record.ts'
 import type { Call } from '../../../shared/views.ts'
 import { messages as sessionMessages } from '../../components/session/messages.ts'
-import { attempt } from '../../data/api.ts'
+import { attempt, invoke } from '../../data/api.ts'
 import { openPage, openSession, selectCall, useNavigation } from '../../data/navigation.ts'
-import { toast } from '../../ui/toast.ts'
+import { toast, toastFailure } from '../../ui/toast.ts'
 import { messages } from './messages.ts'
 import { setWithholding, withholdingOf } from './withheld.ts'
 
@@ -26,8 +26,7 @@ export async function copyReceipt(sessionId: string): Promise<void> {
   const record = await attempt('record.compare', { sessionId })
   if (record?.problem) toast(`${messages.broken}. ${record.problem.reason}`, 'bad')
   if (!record?.receipt) return
-  await attempt('clipboard.write', { text: record.receipt })
-  toast(messages.receiptCopied)
+  await invoke('clipboard.write', { text: record.receipt }).then(() => toast(messages.receiptCopied), toastFailure)
 }
 
 export async function deleteSession(sessionId: string): Promise<void> {

@@ -10,6 +10,7 @@ import { nameOfAgent } from '../../components/subagents/subagents.ts'
 import { useApi } from '../../data/api.ts'
 import { counted, Filter } from '../../ui/Filter.tsx'
 import { formatCount } from '../../ui/format.ts'
+import { LineCounts } from '../../ui/LineCounts.tsx'
 import { Section } from '../../ui/Page.tsx'
 import { ErrorBanner } from '../../ui/states.tsx'
 import { showCall } from './actions.ts'
@@ -160,11 +161,7 @@ function TallySlice({ session, ...request }: Slice & { session: SessionEntry; ki
       {request.kind === 'command' && calls === 1 && last.outcome === 'failed' && (
         <span className="shrink-0 text-xs text-bad">{toolMessages.outcomes.failed}</span>
       )}
-      {linesAdded + linesRemoved > 0 && (
-        <span className="shrink-0 font-mono text-code">
-          <span className="text-good">+{linesAdded}</span> <span className="text-bad">−{linesRemoved}</span>
-        </span>
-      )}
+      <LineCounts added={linesAdded} removed={linesRemoved} />
       {last.agentId && (
         <span className="max-w-32 truncate text-xs text-muted">
           {messages.byAgent(nameOfAgent(last.agentId, last.agentName))}

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { commandLabels } from '../../../shared/commands.ts'
 import { revealHidden } from '../../../shared/text.ts'
+import { projectOptions } from '../../components/session/filter-options.ts'
 import { attempt, useApi } from '../../data/api.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Select, TextField } from '../../ui/fields.tsx'
-import { baseName } from '../../ui/format.ts'
 import { PageHeader } from '../../ui/Page.tsx'
 import { Empty, Pending } from '../../ui/states.tsx'
 import { RangeView } from './Commits.tsx'
@@ -50,8 +50,6 @@ export function BlamePage(): ReactNode {
   if (!projects.data) return <Pending query={projects} />
   const folder = chosen ?? projects.data[0]
   const folders = [...new Set([...projects.data, chosen ?? []].flat())]
-  const labelOf = (path: string): string =>
-    folders.some((other) => other !== path && baseName(other) === baseName(path)) ? path : baseName(path)
   return (
     <div className="@container flex min-h-0 flex-1 flex-col">
       <form
@@ -72,7 +70,7 @@ export function BlamePage(): ReactNode {
             label={messages.repository}
             className="max-w-1/3"
             value={folder}
-            options={folders.map((value) => ({ value, label: labelOf(value) }))}
+            options={projectOptions(folders)}
             onChange={(value) => openBlame('', value)}
           />
         )}

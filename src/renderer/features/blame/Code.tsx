@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import type { FileBlame } from '../../../shared/api/blame.ts'
 import { clip, revealHidden } from '../../../shared/text.ts'
+import { Coloured } from '../../components/content/Coloured.tsx'
 import { highlightLines, type Token } from '../../components/content/highlight.ts'
 
 const LONGEST_LINE = 2000
@@ -31,11 +32,7 @@ export function Code({ blame, at }: { blame: FileBlame; at: number }): ReactNode
   const tokens = coloured?.text === line.text ? coloured.tokens : undefined
   return (
     <span className="min-w-0 font-mono wrap-anywhere whitespace-pre-wrap [tab-size:4]">
-      {tokens?.map(([text, color], index) => (
-        <span key={index} style={{ color }}>
-          {text}
-        </span>
-      )) ?? shown(line)}
+      <Coloured tokens={tokens} plain={shown(line)} />
     </span>
   )
 }

@@ -4,7 +4,7 @@ import type { FileBlame } from '../../../shared/api/blame.ts'
 import { oneLine, revealHidden } from '../../../shared/text.ts'
 import { describeDecision } from '../../components/calls/wording.ts'
 import { AgentMark, agentShade } from '../../components/session/AgentMark.tsx'
-import { agentNames } from '../../data/agent-names.ts'
+import { agentName } from '../../data/agent-names.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { dotted, formatDate, formatDateTime } from '../../ui/format.ts'
 import { Empty } from '../../ui/states.tsx'
@@ -26,11 +26,7 @@ function Details({ blame, at }: { blame: FileBlame; at: number }): ReactNode {
         <span className="shrink-0 font-semibold">{messages.line(at + 1)}</span>
         <span className="truncate text-muted">
           {author
-            ? dotted(
-                agentNames[author.session.agent] ?? author.session.agent,
-                author.model,
-                formatDateTime(author.call.calledAt),
-              )
+            ? dotted(agentName(author.session.agent), author.model, formatDateTime(author.call.calledAt))
             : messages.nobody}
         </span>
         {author && <Signer session={author.session} />}

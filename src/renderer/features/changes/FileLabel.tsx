@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { FileChange } from '../../../shared/events/index.ts'
 import { revealHidden } from '../../../shared/text.ts'
+import { LineCounts } from '../../ui/LineCounts.tsx'
 import { messages } from './messages.ts'
 
 const COLOURS = { added: 'text-good', modified: 'text-muted', deleted: 'text-bad' }
@@ -12,11 +13,7 @@ export function FileLabel({ file: { path, change, linesAdded, linesRemoved } }: 
       <span title={path} className="truncate font-mono text-code">
         {revealHidden(path)}
       </span>
-      {linesAdded + linesRemoved > 0 && (
-        <span className="shrink-0 font-mono text-code">
-          <span className="text-good">+{linesAdded}</span> <span className="text-bad">−{linesRemoved}</span>
-        </span>
-      )}
+      <LineCounts added={linesAdded} removed={linesRemoved} />
     </span>
   )
 }

@@ -1,5 +1,6 @@
 // What each command does, whether a menu, the palette or a key asks for it.
 import { useEffect } from 'react'
+import { shallow } from 'zustand/shallow'
 import { type CommandContext, type CommandId, commandLabels, isAvailable } from '../../../shared/commands.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import { canReview, canStop } from '../../components/session/status.ts'
@@ -108,14 +109,16 @@ export const sessionMenu = (session: SessionEntry): MenuItem[] =>
     .filter((id) => canRun(id, session))
     .map((id) => menuItem(id, session))
 
-let lastSent = ''
+let lastSent: CommandContext | undefined
 
 function setTarget(session: SessionEntry | undefined): void {
   inView = session
   // Deferred, so that switching sessions updates the native menus once.
   queueMicrotask(() => {
     const context = contextOf(inView)
-    if (lastSent !== (lastSent = JSON.stringify(context))) void attempt('commands.context', context)
+    if (shallow(context, lastSent)) return
+    lastSent = context
+    void attempt('commands.context', context)
   })
 }
 

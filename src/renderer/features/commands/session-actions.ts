@@ -1,11 +1,10 @@
-import { messageOf } from '../../../shared/errors.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import { messages } from '../../components/session/messages.ts'
 import { invoke } from '../../data/api.ts'
 import { openSession, useNavigation } from '../../data/navigation.ts'
 import { listRows } from '../../data/session-groups.ts'
 import { useSessionList } from '../../data/session-list.ts'
-import { toast } from '../../ui/toast.ts'
+import { toast, toastFailure } from '../../ui/toast.ts'
 
 const listed = (): SessionEntry[] =>
   listRows(useSessionList.getState(), Date.now()).flatMap((row) => (row.kind === 'session' ? row.session : []))
@@ -32,6 +31,6 @@ export async function archiveSession(session: SessionEntry, archived: boolean): 
     await invoke('sessions.archive', { sessionId: session.id, archived })
     if (archived) toast(messages.movedToArchive(session.title || messages.untitled), 'neutral', undo)
   } catch (error) {
-    toast(messageOf(error), 'bad')
+    toastFailure(error)
   }
 }

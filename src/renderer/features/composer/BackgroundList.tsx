@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { oneLine } from '../../../shared/text.ts'
+import { oneLine, revealHidden } from '../../../shared/text.ts'
 import { useBackground } from '../../components/session/background.tsx'
 import { attempt } from '../../data/api.ts'
 import { selectCall } from '../../data/navigation.ts'
@@ -21,7 +21,7 @@ export function BackgroundList({ sessionId }: { sessionId: string }): ReactNode 
             className="min-w-0 flex-1 truncate text-left font-mono text-code hover:underline"
             onClick={() => selectCall(callId)}
           >
-            {oneLine(command, 300)}
+            {revealHidden(oneLine(command, 300))}
           </button>
           <span className="shrink-0 text-xs text-muted">
             <Elapsed since={since} />

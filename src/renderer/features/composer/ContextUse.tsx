@@ -5,7 +5,7 @@ import { useAction } from '../../data/api.ts'
 import { useLauncher } from '../../data/launchers.ts'
 import { Button } from '../../ui/Button.tsx'
 import { formatCompact } from '../../ui/format.ts'
-import { toast } from '../../ui/toast.ts'
+import { toastFailure } from '../../ui/toast.ts'
 import { messages } from './messages.ts'
 
 /** The runtime compacts by itself a little above this. */
@@ -16,8 +16,7 @@ export function ContextUse({ session }: { session: SessionEntry }): ReactNode {
   const { context } = session
   const canCompact = useLauncher(session.agent)?.can.compact
   if (!context?.limit) return null
-  const compact = (): void =>
-    compacting.mutate({ sessionId: session.id }, { onError: (error) => toast(error.message, 'bad') })
+  const compact = (): void => compacting.mutate({ sessionId: session.id }, { onError: toastFailure })
   return (
     <span className="ml-auto flex shrink-0 items-center gap-1 text-xs">
       <span className={context.used / context.limit > NEARLY_FULL ? 'text-warn' : ''}>

@@ -33,7 +33,7 @@ export function useMentions(
   const from = caret - (query?.length ?? 0) - 1
   const wanted = Boolean(folder) && query !== undefined && slash === undefined && dismissedAt !== from
   const wantsCommand = slash !== undefined && dismissedAt !== from
-  // The key changes as the list closes, so that the files are read again when it next opens.
+  // The request differs while the list is closed, so that the commands' files are read again when it next opens.
   const personal =
     useApi(
       'slash.list',
@@ -46,13 +46,13 @@ export function useMentions(
     { folder: folder ?? '', query: query ?? '' },
     { enabled: wanted, keepPrevious: true },
   ).data
-  // An answer to an earlier query may still be showing.
   const hints = new Map([...personal, ...(commands.builtIn ?? [])].map(({ name, description }) => [name, description]))
   const offered = wantsCommand
     ? [...hints.keys()].sort((a, b) => Number(b === slash) - Number(a === slash))
     : wanted
       ? found
       : []
+  // The files of an earlier query may still be showing, so they are filtered again here.
   const paths = offered?.filter((path) => path.toLowerCase().includes((query ?? '').toLowerCase())) ?? []
   const active = picked.query === query ? Math.min(picked.index, paths.length - 1) : 0
   const insert = (path = ''): void =>

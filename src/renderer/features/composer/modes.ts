@@ -5,7 +5,10 @@ import { useApi } from '../../data/api.ts'
 import type { Option } from '../../ui/fields.tsx'
 import { messages } from './messages.ts'
 
-/** Autonomous is offered only where the sandbox works, and only if all of `agents` have one. Finding out starts a runtime, so it waits until `wanted`. */
+/**
+ * Autonomous is offered only where the sandbox works, and only if all of `agents` have one. Finding out starts a
+ * runtime, so it waits until `wanted`.
+ */
 export function useModeOptions(agents: AgentChoice[], wanted = true): Option<Mode>[] {
   const unconfined = agents.find(({ can }) => !can.sandbox)
   // Until the answer is in, the mode is on offer: a session that cannot have its sandbox refuses to run, and says why.

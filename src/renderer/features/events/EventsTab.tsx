@@ -11,7 +11,7 @@ import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Check } from '../../ui/Check.tsx'
 import { counted, Filter } from '../../ui/Filter.tsx'
-import { formatBytes, formatCount, formatTime } from '../../ui/format.ts'
+import { formatBytes, formatTime } from '../../ui/format.ts'
 import { Empty, Pending } from '../../ui/states.tsx'
 import { eraseEvents } from '../audit/actions.ts'
 import { messages as auditMessages } from '../audit/messages.ts'
@@ -89,7 +89,7 @@ export function EventsTab({ session }: { session: SessionEntry }): ReactNode {
             openSession(sessionId)
           }}
         />
-        <p className="shrink-0 text-muted">{messages.total(formatCount(session.events))}</p>
+        <p className="shrink-0 text-muted">{messages.total(session.events)}</p>
       </div>
       <PagedList
         key={type}

@@ -1,11 +1,11 @@
-import { defineMessages } from '../../../shared/i18n.ts'
+import { count, defineMessages, plural } from '../../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
     list: 'Raw events',
     type: 'Event type',
     allTypes: 'All types',
-    total: (count: string) => `${count} events on record`,
+    total: (events: number) => `${plural(events, 'event')} on record`,
     none: 'No events of this type',
     withhold: 'Withhold from files and reports',
     toWithhold: 'To be withheld',
@@ -16,7 +16,7 @@ export const messages = defineMessages({
     list: '原始事件',
     type: '事件类型',
     allTypes: '全部类型',
-    total: (count) => `共记录 ${count} 个事件`,
+    total: (events) => `共记录 ${count(events)} 个事件`,
     none: '没有此类型的事件',
     withhold: '在文件和报告中隐去',
     toWithhold: '将被隐去',

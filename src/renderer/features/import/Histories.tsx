@@ -1,9 +1,10 @@
-import { type ReactNode, useId } from 'react'
+import type { ReactNode } from 'react'
 import type { History } from '../../../shared/import.ts'
 import { AgentMark } from '../../components/session/AgentMark.tsx'
 import { attempt, useAction, useApi } from '../../data/api.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
+import { Check } from '../../ui/Check.tsx'
 import { dotted, formatBytes } from '../../ui/format.ts'
 import { Section } from '../../ui/Page.tsx'
 import { Banner, ErrorBanner, Pending } from '../../ui/states.tsx'
@@ -40,7 +41,8 @@ function HistoryRow({ history, busy }: { history: History; busy: boolean }): Rea
 }
 
 export function Histories({ busy }: { busy: boolean }): ReactNode {
-  const [query, watch, id] = [useApi('histories.list', {}), useAction('histories.watch'), useId()]
+  const query = useApi('histories.list', {})
+  const watch = useAction('histories.watch')
   if (!query.data) return <Pending query={query} />
   const { histories, watching, watchProblem } = query.data
   const waiting = histories.filter((history) => history.waiting > 0)
@@ -60,22 +62,13 @@ export function Histories({ busy }: { busy: boolean }): ReactNode {
           <HistoryRow key={history.source} history={history} busy={busy} />
         ))}
       </ul>
-      <div>
-        <label className="flex items-center gap-2 font-medium">
-          <input
-            type="checkbox"
-            className="size-4 accent-accent"
-            aria-describedby={id}
-            // Fetching `watching` again is slow, so the person's last choice shows meanwhile.
-            checked={watch.isError ? watching : (watch.variables?.on ?? watching)}
-            onChange={(event) => watch.mutate({ on: event.target.checked })}
-          />
-          {messages.watch}
-        </label>
-        <p id={id} className="pl-6 text-xs text-muted">
-          {messages.watchHint}
-        </p>
-      </div>
+      <Check
+        label={messages.watch}
+        hint={messages.watchHint}
+        // Fetching `watching` again is slow, so the person's last choice shows meanwhile.
+        checked={watch.isError ? watching : (watch.variables?.on ?? watching)}
+        onChange={(on) => watch.mutate({ on })}
+      />
       <ErrorBanner error={watch.error} />
       {watchProblem && <Banner tone="warn">{watchProblem}</Banner>}
     </Section>

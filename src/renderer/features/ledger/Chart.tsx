@@ -3,8 +3,9 @@ import type { LedgerDay } from '../../../shared/audit/review.ts'
 import { DECISION_CLASSES, type DecisionClass } from '../../../shared/views.ts'
 import type { Person } from '../../../shared/decisions.ts'
 import { decisionName } from '../../components/calls/wording.ts'
+import { DateAxis, datesOf } from '../../components/date-spans.tsx'
 import { dateOf } from '../../components/filters/period.ts'
-import { formatCount, formatDate } from '../../ui/format.ts'
+import { formatCount } from '../../ui/format.ts'
 import { type Bar, barsOf } from './bars.ts'
 import { choose } from './choice.ts'
 import { messages } from './messages.ts'
@@ -14,13 +15,13 @@ const FILLS: Record<DecisionClass, string> = {
   'allowed-by-rule': 'bg-accent',
   allowed: 'bg-accent/50',
   denied: 'bg-bad',
-  unanswered: 'bg-[#d99a00]',
+  unanswered: 'bg-warn-fill',
   none: 'bg-muted/50',
 }
 
 function Column({ bar: { first, last, calls, decisions }, tallest }: { bar: Bar; tallest: number }): ReactNode {
   if (calls === 0) return <span className="flex-1" />
-  const label = messages.bar(first === last ? formatDate(first) : `${formatDate(first)} – ${formatDate(last)}`, calls)
+  const label = messages.bar(datesOf({ first, last }), calls)
   return (
     <button
       type="button"
@@ -71,10 +72,7 @@ export function Chart({ days, person }: { days: LedgerDay[]; person?: Person }):
           <Column key={bar.first} bar={bar} tallest={tallest} />
         ))}
       </div>
-      <div className="flex justify-between">
-        <span>{formatDate(bars[0]?.first ?? Number.NaN)}</span>
-        <span>{formatDate(bars.at(-1)?.last ?? Number.NaN)}</span>
-      </div>
+      <DateAxis bars={bars} />
     </figure>
   )
 }

@@ -79,7 +79,7 @@ function Line({ row: { session, signer, call, marks, review } }: { row: LedgerRo
   )
 }
 
-/** A page of calls below `above`, under a heading for each session and day and under their prompts, and then the next page on request. */
+/** The page of calls that follows the row `above`, grouped by session, day and prompt. It draws the next on request. */
 export function Rows({ filter, above }: { filter: LedgerFilter; above?: LedgerRow }): ReactNode {
   const [wantsMore, setWantsMore] = useState(false)
   const query = useApi('ledger.page', { filter, below: above?.cursor, limit: PAGE_ROWS + 1 }, { keepPrevious: true })

@@ -12,6 +12,7 @@ import { invoke, useApi } from '../../data/api.ts'
 import { useDraft } from '../../data/draft.ts'
 import { openPage, openSession, useNavigation } from '../../data/navigation.ts'
 import { Button } from '../../ui/Button.tsx'
+import { DialogHost } from '../../ui/Dialog.tsx'
 import { isSendKey, Select } from '../../ui/fields.tsx'
 import { Page } from '../../ui/Page.tsx'
 import { Banner, ErrorBanner, Pending } from '../../ui/states.tsx'
@@ -156,5 +157,10 @@ export function NewTask(): ReactNode {
   if (!settings.data) return <Pending query={settings} />
   if (!agents.data) return <Pending query={agents} />
   if (sessionId && !earlier.data) return <Pending query={earlier} />
-  return <TaskForm key={sessionId} settings={settings.data.settings} agents={agents.data} earlier={earlier.data} />
+  // The host keeps the dialogs' own forms out of the task's form.
+  return (
+    <DialogHost>
+      <TaskForm key={sessionId} settings={settings.data.settings} agents={agents.data} earlier={earlier.data} />
+    </DialogHost>
+  )
 }

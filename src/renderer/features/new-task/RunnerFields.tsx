@@ -1,12 +1,12 @@
 // Who does a task: an agent, where its model is served, and the model.
 import { ChevronDown, X } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
-import { createPortal } from 'react-dom'
+import type { ReactNode } from 'react'
 import type { AgentChoice } from '../../../shared/api/launching.ts'
 import type { Settings } from '../../../shared/settings.ts'
 import { DEFAULT_AGENT } from '../../../shared/sources.ts'
 import { useApi } from '../../data/api.ts'
 import { Button } from '../../ui/Button.tsx'
+import { useShowDialog } from '../../ui/Dialog.tsx'
 import { Select, TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/Menu.tsx'
 import { Banner } from '../../ui/states.tsx'
@@ -80,8 +80,10 @@ export function RunnerFields({ runner, agents, label, onChange, onRemove }: Runn
   const missing = useApi('launchers.missing', {}).data ?? []
   const isOwn = usesOwnSetup(agent, providerId)
   const models = useApi('models.list', { providerId }, { enabled: !isOwn })
-  const [adding, setAdding] = useState(false)
+  const showDialog = useShowDialog()
   const choose = (change: Chosen): void => onChange({ agent: agent.id, providerId, ...change })
+  const addEndpoint = (): void =>
+    showDialog((close) => <EndpointDialog onSaved={(id) => choose({ providerId: id })} onClose={close} />)
   return (
     <fieldset aria-label={label} className="flex min-w-0 flex-col gap-1.5">
       <div className="flex gap-3">
@@ -103,7 +105,7 @@ export function RunnerFields({ runner, agents, label, onChange, onRemove }: Runn
           onChange={(next) => choose({ providerId: next })}
           hint={
             agent.apis.length > 0 && (
-              <button type="button" className="text-accent hover:underline" onClick={() => setAdding(true)}>
+              <button type="button" className="text-accent hover:underline" onClick={addEndpoint}>
                 {messages.addEndpoint}
               </button>
             )
@@ -142,14 +144,6 @@ export function RunnerFields({ runner, agents, label, onChange, onRemove }: Runn
       </div>
       {models.error && <p className="text-xs wrap-anywhere text-muted">{messages.noModels(models.error.message)}</p>}
       <Limits agent={agent} />
-      {adding &&
-        createPortal(
-          // React passes a portal's events up too, and the dialog's own form must not start the task.
-          <div onSubmit={(event) => event.stopPropagation()}>
-            <EndpointDialog onSaved={(id) => choose({ providerId: id })} onClose={() => setAdding(false)} />
-          </div>,
-          document.body,
-        )}
     </fieldset>
   )
 }

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import { Fragment, type ReactNode, useEffect, useMemo, useState } from 'react'
 import { clip, revealHidden } from '../../../shared/text.ts'
+import { Coloured } from '../../components/content/Coloured.tsx'
 import { highlightLines, type Token } from '../../components/content/highlight.ts'
 import { Button } from '../../ui/Button.tsx'
 import { rove } from '../../ui/roving.ts'
@@ -122,11 +123,7 @@ export function DiffLines(props: CommentsProps & { path: string; diff: string; s
         </button>
         <span className="w-5 shrink-0 text-center select-none">{sign}</span>
         <span className="min-h-lh min-w-0">
-          {colours?.get(line)?.map(([text, color], index) => (
-            <span key={index} style={{ color }}>
-              {text}
-            </span>
-          )) ?? revealHidden(line.text)}
+          <Coloured tokens={colours?.get(line)} plain={revealHidden(line.text)} />
         </span>
       </div>
     )

@@ -6,6 +6,7 @@ import { attempt, useApi } from '../../data/api.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Check } from '../../ui/Check.tsx'
+import { LineCounts } from '../../ui/LineCounts.tsx'
 import { Pending } from '../../ui/states.tsx'
 import { DiffLines } from './DiffLines.tsx'
 import { messages } from './messages.ts'
@@ -77,7 +78,7 @@ export function FileReview({ sessionId, from, file, split, notes, onNotes, onSho
             {change !== 'modified' && (
               <span className="mr-2 font-sans text-muted @max-2xl:hidden">{messages.kinds[change]}</span>
             )}
-            <span className="text-good">+{linesAdded}</span> <span className="text-bad">−{linesRemoved}</span>
+            <LineCounts added={linesAdded} removed={linesRemoved} />
           </span>
           <Badge tone={committed ? 'good' : 'neutral'}>{committed ? messages.committed : messages.uncommitted}</Badge>
           <Check label={messages.viewed} checked={viewed} onChange={mark} />

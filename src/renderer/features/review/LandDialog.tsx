@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { LandingPlan } from '../../../shared/api/landing.ts'
 import { evidenceWords } from '../../../shared/audit/evidence.ts'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { revealHidden } from '../../../shared/text.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import { attempt, invoke, queryClient, useApi } from '../../data/api.ts'
@@ -13,7 +12,7 @@ import { Dialog, DialogActions } from '../../ui/Dialog.tsx'
 import { Select, TextArea } from '../../ui/fields.tsx'
 import { common } from '../../ui/messages.ts'
 import { Banner, ErrorBanner, Pending } from '../../ui/states.tsx'
-import { toast } from '../../ui/toast.ts'
+import { toastFailure } from '../../ui/toast.ts'
 import { messages } from './messages.ts'
 
 const MOST_LISTED = 200
@@ -28,7 +27,7 @@ export async function sendPrompt(sessionId: string, prompt: string): Promise<voi
     await invoke('sessions.prompt', { sessionId, prompt })
   } catch (error) {
     offerDraft(sessionId, prompt)
-    toast(messageOf(error), 'bad')
+    toastFailure(error)
   }
 }
 
@@ -101,7 +100,7 @@ function EvidenceOffer({ sessionId, range }: { sessionId: string; range: string 
           {attest.isPending ? messages.working : messages.attest}
         </Button>
       </div>
-      {codeOf(attest.error) !== 'cancelled' && <ErrorBanner error={attest.error} />}
+      <ErrorBanner error={attest.error} />
     </>
   )
 }
@@ -204,7 +203,7 @@ export function LandDialog({ session, onClose }: { session: SessionEntry; onClos
               <TextArea label={messages.message} hint={messages.messageHint} value={message} onChange={setMessage} />
             )}
           </div>
-          {codeOf(step.error) !== 'cancelled' && <ErrorBanner error={step.error} />}
+          <ErrorBanner error={step.error} />
           <DialogActions>
             <Button onClick={onClose}>{common.cancel}</Button>
             <Button

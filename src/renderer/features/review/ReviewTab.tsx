@@ -2,7 +2,6 @@ import { Code, Columns2, RefreshCw, SquareTerminal } from 'lucide-react'
 import { type ReactNode, useCallback, useMemo, useRef, useState } from 'react'
 import { VList, type VListHandle } from 'virtua'
 import type { Review, ReviewFile } from '../../../shared/api/landing.ts'
-import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { revealHidden } from '../../../shared/text.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import { isBusy } from '../../components/session/status.ts'
@@ -14,7 +13,7 @@ import { useShowDialog } from '../../ui/Dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { dotted } from '../../ui/format.ts'
 import { Banner, Empty, Pending } from '../../ui/states.tsx'
-import { toast } from '../../ui/toast.ts'
+import { toast, toastFailure } from '../../ui/toast.ts'
 import { CommentBox } from './DiffLines.tsx'
 import { FileReview } from './FileReview.tsx'
 import { FileTree } from './FileTree.tsx'
@@ -84,7 +83,7 @@ function Reviewing({
           if (notFetched) toast(notFetched, 'bad')
           else if (!merged && conflicts.length === 0) toast(messages.upToDate)
         },
-        onError: (error) => codeOf(error) !== 'cancelled' && toast(messageOf(error), 'bad'),
+        onError: toastFailure,
       },
     )
 

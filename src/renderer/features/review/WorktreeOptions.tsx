@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
-import { createPortal } from 'react-dom'
-import { codeOf } from '../../../shared/errors.ts'
 import type { WorktreeSetup } from '../../../shared/launch.ts'
 import { useAction, useApi } from '../../data/api.ts'
+import { useShowDialog } from '../../ui/Dialog.tsx'
 import { Select, TextArea, TextField } from '../../ui/fields.tsx'
 import { dotted } from '../../ui/format.ts'
 import { FormDialog } from '../../ui/FormDialog.tsx'
+import { ErrorBanner } from '../../ui/states.tsx'
 import { messages } from './messages.ts'
 
 function SetupDialog({
@@ -19,23 +19,19 @@ function SetupDialog({
 }): ReactNode {
   const [names, setNames] = useState(setup.copy.join('\n'))
   const [command, setCommand] = useState(setup.command)
-  const { isPending, error, mutate } = useAction('worktrees.setUp')
+  const saving = useAction('worktrees.setUp')
   const copy = names.split('\n').flatMap((name) => name.trim() || [])
-  // It must not be a part of the New task form, in the page or in React's events.
-  return createPortal(
-    <div onSubmit={(event) => event.stopPropagation()}>
-      <FormDialog
-        title={messages.setupTitle}
-        intro={messages.setupIntro}
-        saving={{ isPending, error: codeOf(error) === 'cancelled' ? null : error }}
-        onSubmit={() => mutate({ folder, setup: { copy, command: command.trim() } }, { onSuccess: onClose })}
-        onClose={onClose}
-      >
-        <TextArea label={messages.setupCopy} placeholder=".env" spellCheck={false} value={names} onChange={setNames} />
-        <TextField label={messages.setupCommand} placeholder="npm run build" value={command} onChange={setCommand} />
-      </FormDialog>
-    </div>,
-    document.body,
+  return (
+    <FormDialog
+      title={messages.setupTitle}
+      intro={messages.setupIntro}
+      saving={saving}
+      onSubmit={() => saving.mutate({ folder, setup: { copy, command: command.trim() } }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <TextArea label={messages.setupCopy} placeholder=".env" spellCheck={false} value={names} onChange={setNames} />
+      <TextField label={messages.setupCommand} placeholder="npm run build" value={command} onChange={setCommand} />
+    </FormDialog>
   )
 }
 
@@ -54,9 +50,9 @@ export function WorktreeOptions({
   place: Place
   onChange: (change: Place) => void
 }): ReactNode {
-  const { data: choices } = useApi('worktrees.choices', { folder }, { keepPrevious: true })
-  const [editing, setEditing] = useState(false)
-  if (choices === undefined) return null
+  const { data: choices, error } = useApi('worktrees.choices', { folder }, { keepPrevious: true })
+  const showDialog = useShowDialog()
+  if (choices === undefined) return <ErrorBanner error={error} />
   if (choices === null) return <p className="text-xs text-muted">{messages.noRepository}</p>
   const { branches, current, packages, setup, confirmed } = choices
   const steps = dotted(
@@ -86,11 +82,14 @@ export function WorktreeOptions({
           packages.length > 0 && messages.copies(packages.slice(0, 3)),
           steps && (confirmed ? steps : messages.suggested(steps)),
         )}{' '}
-        <button type="button" className="text-accent hover:underline" onClick={() => setEditing(true)}>
+        <button
+          type="button"
+          className="text-accent hover:underline"
+          onClick={() => showDialog((close) => <SetupDialog folder={folder} setup={setup} onClose={close} />)}
+        >
           {messages.setUp}
         </button>
       </p>
-      {editing && <SetupDialog folder={folder} setup={setup} onClose={() => setEditing(false)} />}
     </div>
   )
 }

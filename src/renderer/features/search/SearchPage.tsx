@@ -4,7 +4,7 @@ import { filterWords } from '../../components/filters/messages.ts'
 import { openSession, useNavigation } from '../../data/navigation.ts'
 import { Button } from '../../ui/Button.tsx'
 import { isSendKey, TextField } from '../../ui/fields.tsx'
-import { dotted, formatCount } from '../../ui/format.ts'
+import { dotted } from '../../ui/format.ts'
 import { common } from '../../ui/messages.ts'
 import { PageHeader } from '../../ui/Page.tsx'
 import { rove } from '../../ui/roving.ts'
@@ -79,7 +79,7 @@ export function SearchPage(): ReactNode {
     else if (event.target === input.current && isSendKey(event) && first) openHit(first)
   }
 
-  const count = answer?.hits?.length ? messages.count(formatCount(answer.hits.length), Boolean(answer.next)) : undefined
+  const count = answer?.hits?.length ? messages.count(answer.hits.length, Boolean(answer.next)) : undefined
   const isFiltered = Object.values(filters).some((value) => value && value !== 'all')
   return (
     <div role="presentation" className="flex min-h-0 flex-1 flex-col" onKeyDown={onKeyDown}>

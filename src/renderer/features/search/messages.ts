@@ -1,4 +1,4 @@
-import { defineMessages } from '../../../shared/i18n.ts'
+import { count, defineMessages, plural } from '../../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
@@ -26,8 +26,7 @@ export const messages = defineMessages({
     nothing: 'Nothing was found',
     nothingHint: 'Try fewer words, or the start of a word. Punctuation alone cannot be searched for.',
     indexing: 'Still indexing. More results may appear.',
-    count: (count: string, more: boolean) =>
-      more ? `Latest ${count} results` : count === '1' ? '1 result' : `${count} results`,
+    count: (hits: number, more: boolean) => `${more ? 'Latest ' : ''}${plural(hits, 'result')}`,
   },
   zh: {
     title: '搜索',
@@ -54,6 +53,6 @@ export const messages = defineMessages({
     nothing: '没有找到结果',
     nothingHint: '试试减少关键词，或只输入词的开头。无法单独搜索标点符号。',
     indexing: '仍在建立索引，可能还会有更多结果。',
-    count: (count, more) => (more ? `最近的 ${count} 条结果` : `${count} 条结果`),
+    count: (hits, more) => `${more ? '最近的 ' : ''}${count(hits)} 条结果`,
   },
 })

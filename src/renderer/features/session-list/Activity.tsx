@@ -4,7 +4,7 @@ import type { ListedSession } from '../../../shared/listing.ts'
 import { describeShortfalls } from '../../../shared/shortfalls.ts'
 import { messages } from '../../components/session/messages.ts'
 import { Elapsed } from '../../ui/Elapsed.tsx'
-import { dotted, formatCount } from '../../ui/format.ts'
+import { dotted } from '../../ui/format.ts'
 import { messages as composerMessages } from '../composer/messages.ts'
 import { messages as requestMessages } from '../requests/messages.ts'
 
@@ -15,7 +15,7 @@ function describe(session: ListedSession): string {
   if (toolCalls === 0) return messages.status[status]
   return dotted(
     status === 'completed' && describeShortfalls(session),
-    messages.calls(formatCount(toolCalls)),
+    messages.calls(toolCalls),
     linesAdded + linesRemoved > 0 && `+${linesAdded} −${linesRemoved}`,
   )
 }

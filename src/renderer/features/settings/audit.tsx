@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { TracingStatus } from '../../../shared/audit/record.ts'
 import { words } from '../../../shared/audit/words.ts'
-import { CopyButton } from '../../components/CopyButton.tsx'
 import { attempt, useAction, useApi } from '../../data/api.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Check } from '../../ui/Check.tsx'
@@ -13,7 +12,7 @@ import { openAuditFile } from '../audit/actions.ts'
 import { messages } from '../audit/messages.ts'
 import { MissingSessions } from '../audit/MissingSessions.tsx'
 import { ReceiptRow } from '../audit/parts.tsx'
-import type { SettingsSection } from './parts.tsx'
+import { Copyable, type SettingsSection } from './parts.tsx'
 
 function SigningKey(): ReactNode {
   const query = useApi('signingKey.get', {})
@@ -22,10 +21,7 @@ function SigningKey(): ReactNode {
   return (
     <>
       <p className="text-muted">{messages.keyHint}</p>
-      <div className="flex items-center justify-between gap-2 rounded-lg bg-panel py-1 pr-1 pl-3">
-        <code className="terminal">{key.fingerprint}</code>
-        <CopyButton text={() => key.fingerprint} />
-      </div>
+      <Copyable text={key.fingerprint} />
       <p className="text-xs wrap-anywhere text-muted">{key.path ? words.keyInFile(key.path) : words.keyInKeychain}</p>
       <Button className="self-start" onClick={() => void openAuditFile()}>
         {messages.openFile}
@@ -92,7 +88,7 @@ function TracingForm({ status }: { status: TracingStatus }): ReactNode {
           </Button>
         )}
       </div>
-      <ErrorBanner error={saving.error ?? status.error} />
+      <ErrorBanner error={saving.error ?? sending.error ?? status.error} />
     </form>
   )
 }

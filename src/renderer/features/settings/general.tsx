@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from 'react'
 import type { SettingsView } from '../../../shared/api/settings.ts'
 import { EFFORTS } from '../../../shared/integrations.ts'
-import { CopyButton } from '../../components/CopyButton.tsx'
 import { attempt, useAction } from '../../data/api.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Select, TextField } from '../../ui/fields.tsx'
 import { common } from '../../ui/messages.ts'
 import { ErrorBanner } from '../../ui/states.tsx'
 import { messages } from './messages.ts'
-import { namesIn } from './parts.tsx'
+import { Copyable, namesIn } from './parts.tsx'
 
 export function Appearance({ view: { settings } }: { view: SettingsView }): ReactNode {
   return (
@@ -79,10 +78,7 @@ export function DataFolder({ view: { dataFolder } }: { view: SettingsView }): Re
   return (
     <>
       <p className="text-muted">{messages.dataHint}</p>
-      <div className="flex items-center justify-between gap-2 rounded-lg bg-panel py-1 pr-1 pl-3">
-        <code className="terminal">{dataFolder}</code>
-        <CopyButton text={() => dataFolder} />
-      </div>
+      <Copyable text={dataFolder} />
     </>
   )
 }

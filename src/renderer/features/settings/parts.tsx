@@ -1,5 +1,6 @@
 import { type ComponentType, type ReactNode, useState } from 'react'
 import type { SettingsView } from '../../../shared/api/settings.ts'
+import { CopyButton } from '../../components/CopyButton.tsx'
 import { useApi } from '../../data/api.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Dialog, DialogActions } from '../../ui/Dialog.tsx'
@@ -73,6 +74,15 @@ export function RemoveButton(props: { name: string; hint: string; remove: () => 
         </Dialog>
       )}
     />
+  )
+}
+
+export function Copyable({ text }: { text: string }): ReactNode {
+  return (
+    <div className="flex items-center justify-between gap-2 rounded-lg bg-panel py-1 pr-1 pl-3">
+      <code className="terminal">{text}</code>
+      <CopyButton text={() => text} />
+    </div>
   )
 }
 

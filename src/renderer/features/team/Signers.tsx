@@ -2,15 +2,14 @@ import { type ReactNode, useState } from 'react'
 import type { Signer } from '../../../shared/audit/team.ts'
 import { commandLabels } from '../../../shared/commands.ts'
 import { useAction, useApi } from '../../data/api.ts'
-import { openPage } from '../../data/navigation.ts'
 import { Button } from '../../ui/Button.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { dotted } from '../../ui/format.ts'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { Pending } from '../../ui/states.tsx'
-import { useFilterForm } from '../ledger/choice.ts'
+import { openLedger } from '../ledger/choice.ts'
 import { Card, Opener } from '../settings/parts.tsx'
-import { useUsageForm } from '../usage/choice.ts'
+import { openUsage, useUsageForm } from '../usage/choice.ts'
 import { messages } from './messages.ts'
 
 function NameDialog({ signer, close }: { signer: Signer; close: () => void }): ReactNode {
@@ -26,9 +25,8 @@ function NameDialog({ signer, close }: { signer: Signer; close: () => void }): R
 }
 
 function show(page: 'ledger' | 'usage', signer: string): void {
-  if (page === 'ledger') useFilterForm.setState({ signer }, true)
-  else useUsageForm.setState(({ by }) => ({ by, signer }), true)
-  openPage(page)
+  if (page === 'ledger') openLedger({ signer })
+  else openUsage({ by: useUsageForm.getState().by, signer })
 }
 
 export function Signers(): ReactNode {

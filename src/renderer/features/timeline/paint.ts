@@ -6,7 +6,7 @@ import { overlaps, scaleOf, type Shown } from './viewport.ts'
 export const PHASE_COLOURS: Record<Phase, string> = {
   model: 'var(--color-accent)',
   tool: 'var(--color-good)',
-  waiting: '#d99a00',
+  waiting: 'var(--color-warn-fill)',
   delegated: '#88888860',
 }
 

@@ -12,7 +12,7 @@ import { useLive } from '../../data/live.ts'
 import { openSession, selectCall } from '../../data/navigation.ts'
 import { useAsOf } from '../../data/replay.ts'
 import { Dot } from '../../ui/Badge.tsx'
-import { dotted, formatCount } from '../../ui/format.ts'
+import { dotted } from '../../ui/format.ts'
 import { messages } from './messages.ts'
 import type { RowProps } from './row-props.ts'
 
@@ -24,7 +24,7 @@ function Subagent({ call, child }: { call: Call; child: Agent }): ReactNode {
       <Dot {...agentState(child.outcome)} />
       <span className="max-w-full shrink-0 truncate font-semibold">{child.name}</span>
       <span className="truncate text-muted">
-        {dotted(sessionMessages.calls(formatCount(child.calls)), call.target !== child.name && call.target)}
+        {dotted(sessionMessages.calls(child.calls), call.target !== child.name && call.target)}
       </span>
       <ChevronRight size={13} className="shrink-0 text-muted" />
     </span>

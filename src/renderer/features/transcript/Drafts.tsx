@@ -11,7 +11,7 @@ import { Reasoning, REPLY_TEXT, thoughtLabel } from './speech.tsx'
 
 function DraftRow({ draft: { reasoning, text, afterSeq, seq, startedAt, answeredAt } }: { draft: Draft }): ReactNode {
   const unfolded = use(UnfoldedRows)
-  // Negative, so that it is no row's.
+  // Stored rows are keyed by their `seq`, so a draft's key is negative.
   const foldKey = -afterSeq
   useLayoutEffect(() => {
     // Reasoning that is being read stays open in the stored row.

@@ -19,7 +19,7 @@ export function Marker({ children }: { children: ReactNode }): ReactNode {
   )
 }
 
-// Not an alert: a row is mounted anew each time it scrolls into view.
+/** Not a `Banner`, whose alert a screen reader would read out each time the row scrolls into view. */
 function Problem({ children, action }: { children: ReactNode; action: ReactNode }): ReactNode {
   return (
     <div className="flex items-center gap-3 rounded-xl bg-bad-soft px-3.5 py-2.5 text-bad">

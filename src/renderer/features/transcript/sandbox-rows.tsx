@@ -20,6 +20,7 @@ export function Blocked({ event, sessionId }: RowProps<'sandbox.blocked'>): Reac
 
   async function allow(): Promise<void> {
     const project = await attempt('ruleDrafts.project', { sessionId })
+    if (project === undefined) return
     showDialog((close) => <RuleDialog draft={{ pattern, project, sessionId }} onClose={close} />)
   }
 

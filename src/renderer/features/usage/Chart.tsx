@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react'
 import { midnight } from '../../../shared/audit/input.ts'
 import { formatUsd, sumUsage, totalTokens, type Usage, type UsageGroup } from '../../../shared/usage.ts'
+import { DateAxis, datesOf, spansOf } from '../../components/date-spans.tsx'
 import { dateOf } from '../../components/filters/period.ts'
 import { messages as agentMessages } from '../../components/subagents/messages.ts'
 import { estimateOf } from '../../components/usage/cost.ts'
 import { Button } from '../../ui/Button.tsx'
-import { dotted, formatCompact, formatDate } from '../../ui/format.ts'
-import { spansOf } from '../ledger/bars.ts'
+import { dotted, formatCompact } from '../../ui/format.ts'
 import { showSessionsOf } from './choice.ts'
 import { messages } from './messages.ts'
 
@@ -45,8 +45,11 @@ export function Chart({ days }: { days: UsageGroup[] }): ReactNode {
       <div className="flex h-24 gap-0.5 border-y border-line [border-top-style:dashed]">
         {bars.map(({ first, last, usage }) => {
           if (totalTokens(usage) === 0) return <span key={first} className="flex-1" />
-          const dates = first === last ? formatDate(first) : `${formatDate(first)} – ${formatDate(last)}`
-          const label = dotted(dates, estimateOf(usage), agentMessages.tokens(formatCompact(totalTokens(usage))))
+          const label = dotted(
+            datesOf({ first, last }),
+            estimateOf(usage),
+            agentMessages.tokens(formatCompact(totalTokens(usage))),
+          )
           return (
             <button
               key={first}
@@ -64,10 +67,7 @@ export function Chart({ days }: { days: UsageGroup[] }): ReactNode {
           )
         })}
       </div>
-      <div className="flex justify-between">
-        <span>{formatDate(bars[0]?.first ?? Number.NaN)}</span>
-        <span>{formatDate(bars.at(-1)?.last ?? Number.NaN)}</span>
-      </div>
+      <DateAxis bars={bars} />
     </figure>
   )
 }
