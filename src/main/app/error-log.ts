@@ -10,7 +10,7 @@ export function keepErrorLog(): void {
   }
   process.on('uncaughtExceptionMonitor', (error) => logError(error))
   process.on('unhandledRejection', (error) => console.error(error))
-  app.on('render-process-gone', (_event, _contents, { reason }) => logError(`The page's process ended: ${reason}`))
+  app.on('render-process-gone', (_event, _contents, { reason }) => console.error(`The page's process ended: ${reason}`))
   app.on('web-contents-created', (_event, contents) =>
     contents.on('console-message', ({ level, message }) => level === 'error' && logError('In the page:', message)),
   )

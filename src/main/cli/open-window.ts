@@ -19,8 +19,15 @@ function sandboxAdvice(program: string): string | undefined {
   return `${cause} Run this once, then try again:\n\n  sudo chown root:root ${helper} && sudo chmod 4755 ${helper}\n`
 }
 
+/** Chromium logs harmless things as errors, such as a missing D-Bus or GPU. This leaves only its fatal ones. */
+const QUIET = '--log-level=3'
+
 /** Returns once the window has opened, or with `wait` once it has closed. */
-export async function openWindow(args: string[], wait: boolean): Promise<void> {
+export async function openWindow(
+  args: string[],
+  wait: boolean,
+  quiet = !process.env.ELECTRON_ENABLE_LOGGING,
+): Promise<void> {
   if (system.name === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new DocketError(
       'no-display',
@@ -32,7 +39,7 @@ export async function openWindow(args: string[], wait: boolean): Promise<void> {
   const stay = wait || inAppImage
   const logFile = join(privateFolder(dataFolder()), 'window.log')
   const log = stay ? 'inherit' : openSync(logFile, 'w', 0o600)
-  const window = spawn(program, [...app, ...windowFlags, ...args], {
+  const window = spawn(program, [...app, ...windowFlags, ...(quiet ? [QUIET] : []), ...args], {
     stdio: ['ignore', log, log, 'ipc'],
     detached: !stay,
   })
@@ -42,9 +49,13 @@ export async function openWindow(args: string[], wait: boolean): Promise<void> {
   if (code !== 0) {
     const details = stay ? '' : readFileSync(logFile, 'utf8').trimEnd()
     const advice = signal ? sandboxAdvice(program) : undefined
+    // Chromium's reason for giving up, such as a display that does not answer, is among the errors that were left out.
+    if (signal && quiet && !advice) return openWindow(args, wait, false)
     throw new DocketError('no-window', advice ?? `The window did not open (${signal ?? `status ${code}`}).\n${details}`)
   }
   if (window.connected) window.disconnect()
-  if (stay) process.exitCode = (await exited)[0] ?? 1
-  else window.unref()
+  if (!stay) return window.unref()
+  const [status, endedBy] = await exited
+  if (status === null) throw new DocketError('window-crashed', `The window ended unexpectedly (${endedBy}).`)
+  process.exitCode = status
 }
