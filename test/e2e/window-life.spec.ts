@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { eventsOf, listed, onWindow, pressKeys, sidebar, titleOf, usePalette } from '../support/navigation.ts'
@@ -55,24 +55,24 @@ test('the window, its zoom and its panes are remembered', async ({ home, open })
   await expect.poll(() => onWindow(app, 'getBounds')).toEqual(bounds)
 })
 
-test('a window that was on a lost screen comes back, and a damaged note of it is ignored', async ({ home, open }) => {
-  const file = join(home, 'window', 'window.json')
-  const first = await open()
-  await expect(sidebar(first.page)).toBeVisible()
-  await quit(first.app)
-  for (const [content, size] of [
-    [JSON.stringify({ bounds: { x: 5000, y: -3000, width: 1000, height: 700 } }), [1000, 700]],
-    ['{"bounds":', [1360, 820]],
-  ]) {
-    writeFileSync(file, content)
-    const { app, page } = await open()
-    await expect(sidebar(page)).toBeVisible()
+// The display has 1440 by 900 pixels, so a scale of 2 makes it smaller than the window's usual minimum.
+for (const [when, scale, note, size] of [
+  ['its screen is gone', 1, '{"bounds":{"x":5000,"y":-3000,"width":1000,"height":700}}', [1000, 700]],
+  ['its screen has shrunk', 2, '{"bounds":{"x":60,"y":70,"width":1300,"height":800}}', [720, 410]],
+  ['its note is damaged and the screen is small', 1.25, '{"bounds":', [1152, 680]],
+]) {
+  test(`the window opens wholly on the screen when ${when}`, async ({ home, open }) => {
+    mkdirSync(join(home, 'window'))
+    writeFileSync(join(home, 'window', 'window.json'), note)
+    const { app, page } = await open([`--force-device-scale-factor=${scale}`])
+    await expect(listed(page, 'Settings')).toBeInViewport({ ratio: 1 })
     const { x, y, width, height } = await onWindow(app, 'getBounds')
-    expect([width, height]).toEqual(size)
-    expect(Math.min(x, y, 1445 - x - width, 900 - y - height)).toBeGreaterThanOrEqual(0)
-    await quit(app)
-  }
-})
+    // Scaling rounds.
+    expect([width, height]).toEqual(size.map((side) => expect.closeTo(side, -0.5)))
+    // The window manager may move it by the width of its border.
+    expect(Math.min(x, y, 1440 / scale + 5 - x - width, 900 / scale - y - height)).toBeGreaterThanOrEqual(0)
+  })
+}
 
 test('"docket open" reaches the window that is open', async ({ home, open }) => {
   const [first] = seed(home, 10, 2)

@@ -7,7 +7,7 @@ import { applyPreferences, registerFirstPaint } from './first-paint.ts'
 import { serveRequests } from './ipc.ts'
 import { Page } from './page.ts'
 import { watchRecords } from './store-watch.ts'
-import { onScreen, readWindowState, rememberWindow } from './window-state.ts'
+import { readWindowState, rememberWindow } from './window-state.ts'
 import { bringForward, createWindow } from './window.ts'
 
 /** If the page has not got its list by then, the features load all the same. */
@@ -27,7 +27,7 @@ export async function start(): Promise<void> {
   applyPreferences(readSettings())
 
   const remembered = readWindowState()
-  const page = new Page(createWindow(sessionIn(process.argv), remembered.bounds && onScreen(remembered.bounds)))
+  const page = new Page(createWindow(sessionIn(process.argv), remembered.bounds))
   const context: Pick<AppContext, 'core' | 'page' | 'onRecorded' | 'onQuit'> = {
     core,
     page,

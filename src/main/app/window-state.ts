@@ -1,7 +1,7 @@
 // The window's place, size, zoom and layout, from one launch to the next.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { app, type BrowserWindow, type Rectangle, screen } from 'electron'
+import { app, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import { layoutShape } from '../../shared/api/organise.ts'
 import type { AppContext } from './context.ts'
@@ -28,18 +28,6 @@ export function readWindowState(): WindowState {
   } catch {
     // A missing or damaged state file only means that the window opens with defaults.
     return stateSchema.parse({})
-  }
-}
-
-/** Moves and shrinks the bounds onto the nearest screen, since the one they were on may be gone. */
-export function onScreen(bounds: Rectangle): Rectangle {
-  const area = screen.getDisplayMatching(bounds).workArea
-  const [width, height] = [Math.min(bounds.width, area.width), Math.min(bounds.height, area.height)]
-  return {
-    x: Math.max(area.x, Math.min(bounds.x, area.x + area.width - width)),
-    y: Math.max(area.y, Math.min(bounds.y, area.y + area.height - height)),
-    width,
-    height,
   }
 }
 
