@@ -144,6 +144,7 @@ export interface Call {
   /** Why it was asked, or why the system refused it. */
   reason: Reason | null
   waitedMs: number | null
+  seenAtEnd?: Decision['seenAtEnd']
   person?: Decision['person']
   /** It succeeded with no decision on record. */
   bypassed: boolean

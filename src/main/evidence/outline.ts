@@ -15,7 +15,7 @@ const CONTEXT: Shown = {
   contents: 'rules',
 }
 const DECISION: Shown = {
-  always: 'callId by person mode rule scope waitedMs via',
+  always: 'callId by person mode rule scope waitedMs seenAtEnd via',
   prompts: 'feedback',
   contents: 'arguments reason shownSha256',
 }

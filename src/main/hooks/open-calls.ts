@@ -67,7 +67,7 @@ export class OpenCalls {
   }
 
   /** Records what became of a call after Docket had left it to the agent, or to the person at its prompt. */
-  answer(call: OpenCall, allowed: boolean, by: 'user' | 'agent'): void {
+  answer(call: OpenCall, allowed: boolean, by: 'user' | 'agent', seenAtEnd?: true): void {
     const { callId, parentId, mode, asking } = call
     const waitedMs = asking ? Date.now() - asking.since : 0
     const decision: Decision = {
@@ -78,6 +78,7 @@ export class OpenCalls {
       via: by === 'user' ? 'terminal' : undefined,
       mode,
       waitedMs,
+      seenAtEnd,
     }
     this.#setup.recorder.record([newEvent(allowed ? 'permission.granted' : 'permission.denied', decision, parentId)])
     this.#stopAsking(call)
@@ -86,7 +87,7 @@ export class OpenCalls {
 
   end(call: OpenCall, result: NonNullable<OpenCall['ended']>['result']): void {
     const allowed = result.outcome !== 'denied'
-    if (call.asking || !allowed) this.answer(call, allowed, call.asking ? 'user' : 'agent')
+    if (call.asking || !allowed) this.answer(call, allowed, call.asking ? 'user' : 'agent', allowed || undefined)
     call.ended = { at: Date.now(), result }
     this.#setup.measuring()?.end(call.callId)
   }

@@ -14,6 +14,8 @@ const decision = z.object({
   rule: code().optional(),
   scope: z.enum(['once', 'built-in', ...RULE_SCOPES]),
   waitedMs: amount,
+  /** Only the call's end showed that it was allowed, so `waitedMs` includes the time that it ran. */
+  seenAtEnd: z.literal(true).optional(),
   /** Why the system refused. */
   reason: reason.optional(),
   /** What the agent was told. */

@@ -13,12 +13,14 @@ export function decisionClass({ verdict, by }: Pick<Call, 'verdict' | 'by'>): De
 
 export const isWaiting = (call: Call): boolean => call.verdict === 'unanswered' && call.outcome === 'running'
 
-/** How long the call ran, not counting the wait for a decision. */
+/** How long the call ran, not counting the wait for a decision. Null if the record cannot tell the two apart. */
 export function durationOf(call: Call): number | null {
   if (call.endedAt === null || call.outcome === 'denied') return null
-  // A log shows that the agent's settings allowed a call only by its result, so that decision bears the result's time.
+  // A decision that a log shows only by the call's result bears the result's time.
   const wasUnasked = call.by === 'agent' && call.requestedAt === null
-  return Math.max(0, call.endedAt - (wasUnasked ? call.calledAt : (call.decidedAt ?? call.calledAt)))
+  if (wasUnasked || call.decidedAt === null) return Math.max(0, call.endedAt - call.calledAt)
+  if (call.seenAtEnd || (call.by !== 'rule' && call.decidedAt >= call.endedAt)) return null
+  return Math.max(0, call.endedAt - call.decidedAt)
 }
 
 export function countChangedLines(diff: string): { linesAdded: number; linesRemoved: number } {
@@ -108,6 +110,7 @@ export function updateCall(call: Call, seq: number, time: number, { type, data }
         rule: data.rule ?? null,
         reason: data.reason ?? call.reason,
         waitedMs: data.waitedMs,
+        seenAtEnd: data.seenAtEnd,
         decidedAt: time,
         decisionSeq: seq,
       }

@@ -20,6 +20,7 @@ import { Core } from '../../../src/main/recorder/core.ts'
 import { appendEvents } from '../../../src/main/store/append.ts'
 import { openDatabase } from '../../../src/main/store/open.ts'
 import { ensureSession, saveLaunch } from '../../../src/main/store/sessions.ts'
+import { durationOf } from '../../../src/shared/projection/calls.ts'
 import { requestHeadline } from '../../../src/shared/request-text.ts'
 import { newEvent } from '../../../src/shared/events/index.ts'
 import { readRecord, startHook, told, verdictOf } from '../../support/attached.ts'
@@ -133,6 +134,8 @@ test('the agent’s own prompt asks where a person is, and the answer is theirs 
   write('user', '[Request interrupted by user for tool use]')
   await expect.poll(() => session().log.at(-1).type).toBe('record.sealed')
   expect(calls()).toEqual(['cat .env: allowed by user, succeeded', 'touch b: denied by user, denied'])
+  expect(session().calls[0].seenAtEnd).toBe(true)
+  expect(durationOf(session().calls[0])).toBeNull()
   const person = { name: 'Test', email: 'test@example.com', computer: hostname() }
   expect(readRecord(home)[0].calls.map((call) => call.person)).toEqual([person, person])
   expect([session().status, waiting, session().calls[1].changed]).toEqual(['stopped', 0, null])
