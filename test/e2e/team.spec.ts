@@ -1,14 +1,15 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { environmentFor, expect, test } from '../support/window.ts'
+import { environmentFor, expect, seedShop, test } from '../support/window.ts'
 import { docket } from '../support/cli.ts'
+import { git } from '../support/repository.ts'
 
 test('colleagues’ files are imported, named and filtered, and one’s own sessions are exported', async ({
   home,
   folder,
   open,
 }) => {
-  const [theirs, out] = [folder(), folder()]
+  const [theirs, out, shop] = [folder(), folder(), folder()]
   const colleague = { env: environmentFor(folder()) }
   await docket(['import', 'test/fixtures/histories/qwen-fork.jsonl'], colleague)
   await docket(['export', '--all', '--out', join(theirs, '同事')], colleague)
@@ -55,4 +56,15 @@ test('colleagues’ files are imported, named and filtered, and one’s own sess
   await goTo('Usage')
   await main.getByLabel('Whose sessions').selectOption('Signed by Laptop')
   await expect(agents).toHaveText(['All agents', /Qwen/])
+
+  seedShop(colleague.env.DOCKET_HOME, shop)
+  git(shop, 'config', 'user.name', 'Test')
+  git(shop, 'config', 'user.email', 'test@example.com')
+  await goTo('Team')
+  await pick('A repository’s evidence…', shop)
+  await expect(main).toContainText('The repository has no evidence')
+  expect(await docket(['attest', 'HEAD~..', '--yes', '--cwd', shop], colleague)).toMatchObject({ status: 0 })
+  await pick('A repository’s evidence…', shop)
+  await expect(main).toContainText('2 sessions added')
+  await expect(card).toContainText('3 sessions')
 })
