@@ -23,6 +23,7 @@ function describe(file: string, result: Verification, keys?: KeyNames): string {
     `${file}: ${verdictOf(result)}: ${words.events(events)} of session ${oneLine(sessionId ?? '', 100)}${name ? `, signed by ${name}` : ''}`,
     ...describeVerification(result, {}),
     `Receipt: ${result.receipt}`,
+    words.aboutReceipt,
   ].join('\n  ')
 }
 

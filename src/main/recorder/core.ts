@@ -29,7 +29,7 @@ export class Core {
       const seal = await sealSession(store, sessionId, { afterCrash })
       if (seal) this.bus.publish(seal.event, sessionId, seal.seq)
     } catch (error) {
-      reporting('The record was not sealed')(error)
+      reporting('The record was not signed')(error)
     }
   }
 

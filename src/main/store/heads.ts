@@ -150,7 +150,7 @@ export function flushHeads(db: Connection): void {
     })
     waiting.clear()
   } catch (error) {
-    console.error(`The sealed heads were not written: ${messageOf(error)}`)
+    console.error(`The list of last signatures was not written: ${messageOf(error)}`)
   }
 }
 

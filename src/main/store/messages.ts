@@ -15,7 +15,7 @@ export const text = defineMessages({
     damaged: (file: string) =>
       `${file} is damaged, or is not Docket's database. Docket will not replace it. Quit Docket and run "docket restore" with a backup. Or move it, with its -wal and -shm files, to a safe place, and start again with no sessions.`,
     headsDamaged: (file: string) =>
-      `${file} is damaged, so no record can be checked or sealed. Put back a copy of it, or move it away to have it made again from the database.`,
+      `${file} is damaged, so no record can be checked or signed. Put back a copy of it, or move it away to have it made again from the database.`,
     notABackup: (file: string) => `${file} is not a whole backup of Docket's database. Nothing was changed.`,
     noSuchBackup: (file: string) => `There is no file at ${file}.`,
     stillOpen: 'A Docket window or command has the database open. Quit it, and restore again. Nothing was changed.',
@@ -37,7 +37,7 @@ export const text = defineMessages({
     damaged: (file) =>
       `${file} 已损坏，或不是 Docket 的数据库。Docket 不会替换它。请退出 Docket，用“docket restore”恢复一份备份；或将它连同 -wal 和 -shm 文件移到安全的位置，从空白重新开始。`,
     headsDamaged: (file) =>
-      `${file} 已损坏，因此无法检查或封存任何记录。请放回它的副本，或将它移走，以便根据数据库重新生成。`,
+      `${file} 已损坏，因此无法检查任何记录或为其签名。请放回它的副本，或将它移走，以便根据数据库重新生成。`,
     notABackup: (file) => `${file} 不是完整的 Docket 数据库备份。未做任何改动。`,
     noSuchBackup: (file) => `${file} 处没有文件。`,
     stillOpen: '有 Docket 窗口或命令正打开着数据库。请退出后再恢复。未做任何改动。',

@@ -37,7 +37,7 @@ test('a rewritten record is refused after a rebuild, and can still be read', asy
     cli('calls', id),
   ])
   expect([verified.status, exported.status, existsSync(file), calls.status]).toEqual([1, 1, false, 0])
-  expect(verified.stdout).toContain('ends before its last seal')
+  expect(verified.stdout).toContain('ends before its last signature')
 })
 
 test('real runs are sealed as they go, and resuming a session that was cut does not seal it', async () => {
@@ -54,7 +54,7 @@ test('real runs are sealed as they go, and resuming a session that was cut does 
 
   rewrite(db, id, upToFirstSeal)
   const resumed = await docket(['run', 'Three', '--resume', id, ...options], { env })
-  expect([resumed.status, resumed.stderr]).toEqual([0, expect.stringContaining('will not seal')])
+  expect([resumed.status, resumed.stderr]).toEqual([0, expect.stringContaining('will not sign it')])
   expect(db.column("SELECT count(*) FROM events WHERE type = 'record.sealed'")).toEqual([1])
   expect(verifyStored(db, id).ok).toBe(false)
 })
@@ -78,7 +78,7 @@ test('an older copy of the database is reported, with the sessions that it lacks
     [id, 'behind-seal'],
   ])
   expect([all.status, one.status, unasked.status]).toEqual([1, 1, 2])
-  expect(one.stdout + listed.stderr).toMatch(/session is missing.*1 sealed session is missing/s)
+  expect(one.stdout + listed.stderr).toMatch(/session is missing.*1 signed session is missing/s)
 
   expect((await cli('accept', '--all', '--yes')).status).toBe(0)
   const after = await cli('verify', '--all')
@@ -167,7 +167,7 @@ test('a watched import is sealed as it grows, and importing more does not seal a
   inStore((db) => rewrite(db, id, upToFirstSeal), home)
   appendFileSync(log, LINES.slice(20).join(''))
   const { status, stderr } = await docket(['import', log], { env })
-  expect([status, stderr]).toEqual([1, expect.stringContaining('will not seal')])
+  expect([status, stderr]).toEqual([1, expect.stringContaining('will not sign it')])
   expect(storedEvents(id, home).filter(({ type }) => type === 'record.sealed')).toHaveLength(1)
 })
 

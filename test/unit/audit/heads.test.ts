@@ -58,10 +58,10 @@ test.each(Object.keys(CHANGES))(
     const { receipt } = verifyStored(db, id)
     rewrite(db, id, CHANGES[name])
     expect(code()).toBe('behind-seal')
-    await expect(exportFile(id)).rejects.toThrow(/ends before its last seal/)
+    await expect(exportFile(id)).rejects.toThrow(/ends before its last signature/)
     const resumed = connect()
     appendEvents(resumed, id, [...Array.from({ length: 10 }, () => prompt('more')), ended()])
-    expect(() => appendSeal(resumed, id, key, {})).toThrow(/will not seal/)
+    expect(() => appendSeal(resumed, id, key, {})).toThrow(/will not sign it/)
     expect(code()).toBe('rewritten')
     await expect(exportFile(id, { format: 'html' })).rejects.toThrow(/does not verify/)
 
@@ -97,16 +97,16 @@ test('a dropped session is missing, with or without a forged note, and a deleted
   record([started(), ended()], deleted)
   expect(code(deleted)).toBeUndefined()
   drop(db, deleted)
-  expect(() => record([started(), ended()], deleted)).toThrow(/will not seal/)
+  expect(() => record([started(), ended()], deleted)).toThrow(/will not sign it/)
 })
 
 test('events that another process left unsigned are named by the seal that covers them, and by an export', async () => {
   const { db, key, id, connect, exportFile } = stored()
   expect(verifyFile(await exportFile(id)).sealedLate).toEqual([])
   appendEvents(connect(), id, called('bash', { command: 'planted' }))
-  expect(verdictOf(verifyStored(db, id))).toBe('Intact up to its last seal')
+  expect(verdictOf(verifyStored(db, id))).toBe('Intact up to its last signature')
   const file = verifyFile(await exportFile(id, { withholdOutput: true }))
-  expect([verdictOf(file), file.sealedLate]).toEqual(['Sealed, but partly late', [[11, 13]]])
+  expect([verdictOf(file), file.sealedLate]).toEqual(['Signed, but partly late', [[11, 13]]])
 
   appendEvents(db, id, [prompt('mine')])
   appendEvents(connect(), id, [reply('planted')])
@@ -115,7 +115,7 @@ test('events that another process left unsigned are named by the seal that cover
   for (const record of [verifyStored(db, id), verifyFile(await exportFile(id))])
     expect(describeRecord(record, AGENT_NAMES)).toEqual([
       'Live session',
-      'Sealed late, after lying unsigned: 4 events (11–13, 15)',
+      'Signed late, after lying unsigned: 4 events (11–13, 15)',
     ])
 })
 
@@ -124,7 +124,7 @@ test('a rewrite in the middle of a run is never sealed, by that process or a lat
   appendEvents(db, id, [prompt('three'), reply('the truth')])
   rewrite(connect(), id, (rows) => rows.map((row) => ({ ...row, body: row.body.replace('the truth', 'a lie') })))
   appendEvents(db, id, [ended()])
-  for (const sealer of [db, connect()]) expect(() => appendSeal(sealer, id, key, {})).toThrow(/will not seal/)
+  for (const sealer of [db, connect()]) expect(() => appendSeal(sealer, id, key, {})).toThrow(/will not sign it/)
   expect(code()).toBe('rewritten')
 })
 

@@ -139,7 +139,7 @@ test('a file and a report say that it was the demo, and sealed after a crash', a
   appendSeal(db, id, key, { afterCrash: true })
   expect(appendSeal(db, id, key, {})).toBeUndefined()
   expect(verifyFile(await exportFile(id))).toMatchObject({ ok: true, source: 'demo', sealedAfterCrash: [3] })
-  expect(await exportText(id, { format: 'html' })).toMatch(/Demo session.*Sealed after a crash/)
+  expect(await exportText(id, { format: 'html' })).toMatch(/Demo session.*Signed after a crash/)
   expect(verifyFile(await exportFile(id, { withhold: [1] })).source).toBeNull()
 })
 

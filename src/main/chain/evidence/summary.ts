@@ -16,7 +16,7 @@ function row({ commit, subject, evidence, findings, problem }: CommitCheck, keys
     [
       `${code(sessionId.slice(0, 8))} ${code(agent)}`,
       plural(calls, 'call'),
-      ...(sealedLate ? ['partly sealed late'] : []),
+      ...(sealedLate ? ['partly signed late'] : []),
       ...(accepted ? ['accepted after a loss'] : []),
     ].join(', '),
   )

@@ -73,7 +73,7 @@ export async function restore(backup: string, flags: Pick<AcceptFlags, 'yes' | '
     if (lost.length > 0)
       print(`The backup lacks ${plural(lost.length, 'later session')}. "docket verify --all" names them.`)
     for (const id of idsOf(left))
-      warn(`${id} ends in events that no seal covers. Look at it, then run "docket accept ${id}".`)
+      warn(`${id} ends in events that no signature covers. Look at it, then run "docket accept ${id}".`)
     if (previous) print(terminalSafe(`The database that was here is now ${previous}.`))
   })
 }

@@ -19,7 +19,7 @@ export function registerAuditCommands(program: Command): void {
     )
   program
     .command('accept')
-    .description('accept, on the record, a session that lacks what was sealed, as after putting a backup back')
+    .description('accept, on the record, a session that lacks what was signed, as after putting a backup back')
     .argument('[id]', 'the session')
     .option('--all', 'every such session, and the loss of the missing ones')
     .option('--reason <text>', 'for the note on record')

@@ -6,7 +6,7 @@ import { requireConsent, withStore } from '../running.ts'
 export const key = (flags: { replace?: boolean; yes?: boolean; json?: boolean }): Promise<void> =>
   withStore(async (store) => {
     if (flags.replace) {
-      const detail = 'Earlier seals stay valid, but everyone who checks your files needs the new fingerprint.'
+      const detail = 'Earlier signatures stay valid, but everyone who checks your files needs the new fingerprint.'
       await requireConsent('Replace the signing key?', detail, flags)
       await replaceKey(store)
     }

@@ -82,7 +82,7 @@ export async function verify(target: string | undefined, flags: VerifyFlags): Pr
     `${styled(verdictOf(result) === words.intact ? 'green' : 'yellow', verdictOf(result))}: ${words.events(result.events)} of session ${terminalSafe(oneLine(result.sessionId ?? '', 100))}`,
   )
   for (const line of describeVerification(result, AGENT_NAMES)) print(`  ${line}`)
-  if (result.signedAt) print(`  Sealed at ${result.signedAt}, by the signer’s clock`)
-  print(`  Receipt: ${result.receipt}`)
+  if (result.signedAt) print(`  Signed at ${result.signedAt}, by the signer’s clock`)
+  print(`  Receipt: ${result.receipt}\n  ${words.aboutReceipt}`)
   if (result.keptAs) print(`  Kept as ${result.keptAs}. "docket open ${result.keptAs}" shows it.`)
 }

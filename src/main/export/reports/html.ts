@@ -89,5 +89,8 @@ export function writeHtml(report: Report, write: Write): void {
       ),
     )
   }
-  write(markup`</main><footer>${text.notProof}<pre>${verifyCommand(report)}</pre></footer></body></html>\n`.source)
+  write(
+    markup`</main><footer>${text.notProof}<pre>${verifyCommand(report)}</pre>${words.aboutReceipt}</footer></body></html>\n`
+      .source,
+  )
 }

@@ -113,7 +113,7 @@ function* blocks(report: Report): Generator<string> {
     ])
     yield `## ${words.tally.file}\n\n${table([words.tally.file, '±', text.decision], rows)}`
   }
-  yield `## ${text.receipt}\n\n${text.notProof}\n\n\`\`\`sh\n${verifyCommand(report)}\n\`\`\``
+  yield `## ${text.receipt}\n\n${words.aboutReceipt}\n\n${text.notProof}\n\n\`\`\`sh\n${verifyCommand(report)}\n\`\`\``
 }
 
 export function writeMarkdown(report: Report, write: Write): void {

@@ -15,9 +15,9 @@ export const messages = defineMessages({
     noneMissing: 'None. A signed session that leaves the database without being deleted is listed here.',
     missingHint: 'Nobody deleted these in Docket. Restore a newer backup to get them back, or accept the loss.',
     sealed: (time: string) => `Signed ${time}`,
-    explain: 'What are seals and receipts?',
+    explain: 'What are signatures and receipts?',
     explained:
-      'After each run Docket seals the record: it signs it with your key, so that any later change shows. A receipt is a short code for the record as it stands. Keep one elsewhere, such as in a pull request, and it will show if even the key’s holder rewrites the record.',
+      'After each run Docket signs the record with your key, so that any later change shows. A receipt is a short code for the record as it stands. Keep one elsewhere, such as in a pull request, and it will show if even the key’s holder rewrites the record.',
     allDecided: 'every call has a decision',
     undecided: (calls: number) => `${plural(calls, 'call')} with no decision`,
     unreadable: (events: number) => `${plural(events, 'event')} of an unknown shape, shown only under Events`,
@@ -111,9 +111,9 @@ export const messages = defineMessages({
     noneMissing: '暂无。已签名的会话若未经删除就从数据库中消失，会列在这里。',
     missingHint: '没有人在 Docket 中删除过这些会话。可恢复较新的备份来找回，或接受丢失。',
     sealed: (time) => `签名于 ${time}`,
-    explain: '什么是封存和回执？',
+    explain: '什么是签名和回执？',
     explained:
-      '每次运行结束后，Docket 都会封存记录，即用你的密钥为它签名，此后的任何改动都能被发现。回执是代表当前记录的一小段代码。把它保存在别处（例如拉取请求中），即使密钥持有者改写了记录也能被发现。',
+      '每次运行结束后，Docket 都会用你的密钥为记录签名，此后的任何改动都能被发现。回执是代表当前记录的一小段代码。把它保存在别处（例如拉取请求中），即使密钥持有者改写了记录也能被发现。',
     allDecided: '每次调用都有决定',
     undecided: (calls) => `${count(calls)} 次调用没有决定`,
     unreadable: (events) => `${count(events)} 个事件的结构未知，仅在“事件”中显示`,
