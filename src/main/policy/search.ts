@@ -6,7 +6,7 @@ import { entryAt, locate, type Place } from './places.ts'
 import { ask, type Rulings } from './ruling.ts'
 import { someText } from './secret-content.ts'
 import { isSecretFile, SECRET_GLOBS } from '../secrets/sensitive-files.ts'
-import { ignoredFolders } from './shell/git.ts'
+import { ignoredFolders } from './shell/git-queries.ts'
 import { findClosed, isClosed, ripgrepGlobs, type Closed } from './walk.ts'
 import { expandBraces, matchName } from './wildcard.ts'
 

@@ -10,6 +10,10 @@ const OVERLAP_BYTES = 1024
 const MOST_BYTES = 32 * 1024 * 1024
 const MOST_REMEMBERED = 200_000
 
+const GIT_SETTINGS = /[\\/]\.git[\\/]config$/
+/** A password in a remote's address, or the header with a token that CI systems add. */
+const GIT_LOGIN = /:\/\/[^/\s:]*:[^/\s]*@|extraheader\s*=\s*"?authorization/i
+
 const piece = Buffer.allocUnsafe(PIECE_BYTES)
 const remembered = new Map<string, { version: string; secret: boolean }>()
 
@@ -37,14 +41,14 @@ export function someText(path: string, passes: (text: string) => boolean): boole
   }
 }
 
-/** Whether a file plainly holds a private key or a provider's token. It is read again only once it has changed. */
+/** Whether a file plainly holds a private key, a provider's token or Git's login. It is read again only once it has changed. */
 export function holdsSecret(real: string): boolean {
   const entry = isInstalled(real) ? undefined : entryAt(real)
   if (!entry?.isFile() || entry.size === 0) return false
   const version = `${entry.ino} ${entry.size} ${entry.mtimeMs} ${entry.ctimeMs}`
   const known = remembered.get(real)
   if (known?.version === version) return known.secret
-  const secret = someText(real, holdsPlainSecret)
+  const secret = someText(real, (text) => holdsPlainSecret(text) || (GIT_SETTINGS.test(real) && GIT_LOGIN.test(text)))
   if (remembered.size >= MOST_REMEMBERED) remembered.clear()
   remembered.set(real, { version, secret })
   return secret

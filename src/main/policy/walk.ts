@@ -14,6 +14,7 @@ export interface Closed {
   /** From the folder that was searched, with forward slashes. */
   path: string
   isFolder: boolean
+  isLink?: boolean
 }
 
 export const hasLimits = (policy: CompiledPolicy, kind: string): boolean =>
@@ -34,6 +35,10 @@ export const isKept = (policy: CompiledPolicy, real: string): boolean =>
 interface Walk {
   /** For a program that may follow links, each link counts. */
   followsLinks?: boolean
+  /** `node_modules` is looked through too. */
+  entersPackages?: boolean
+  /** The program reads `.git/config`, where a remote's address may hold a login. */
+  readsGitSettings?: boolean
   /** Folders that the program never enters, each from the root and ending in a slash. */
   ignored?: Set<string>
 }
@@ -43,11 +48,11 @@ export async function findClosed(
   policy: CompiledPolicy,
   root: string,
   kind: 'read' | 'write',
-  { followsLinks, ignored }: Walk = {},
+  { followsLinks, entersPackages, readsGitSettings, ignored }: Walk = {},
 ): Promise<Closed[] | undefined> {
   if (policy.skipFileSystem) return []
   if (isUnknownShare(root)) return undefined
-  const skipped = hasLimits(policy, kind) ? ['.git'] : ['.git', 'node_modules']
+  const skipped = entersPackages || hasLimits(policy, kind) ? ['.git'] : ['.git', 'node_modules']
   const closed: Closed[] = []
   const ahead = ['']
   let seen = 0
@@ -58,11 +63,13 @@ export async function findClosed(
     seen += entries.length
     for (const entry of entries) {
       const path = folder + entry.name
-      const isFolder = entry.isDirectory()
+      const [isFolder, isLink] = [entry.isDirectory(), entry.isSymbolicLink()]
       const real = join(root, path)
       const barred =
         kind === 'write' ? isKept(policy, real) : isClosed(policy, real) || (entry.isFile() && holdsSecret(real))
-      if (barred || (followsLinks && entry.isSymbolicLink())) closed.push({ path, isFolder })
+      if (barred || (followsLinks && isLink)) closed.push({ path, isFolder, isLink })
+      else if (readsGitSettings && entry.name === '.git' && holdsSecret(join(real, 'config')))
+        closed.push({ path: `${path}/config`, isFolder: false })
       else if (isFolder && !skipped.includes(entry.name) && !ignored?.has(`${path}/`)) ahead.push(`${path}/`)
     }
   }

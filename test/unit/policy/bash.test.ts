@@ -135,7 +135,9 @@ const joined = (...parts) =>
 const some = (pieces, between) => fc.array(pieces, { minLength: 1, maxLength: 3 }).map((all) => all.join(between))
 const among = (text) => fc.constantFrom(...text.split(' § '))
 
-const reader = among('cat § cat § head -1 § grep needle § grep -r needle § grep § sort § sed -n § ls § evil')
+const reader = among(
+  'cat § cat § head -1 § grep needle § grep -r needle § grep -R needle § grep § sort § sed -n § ls § evil',
+)
 const finder = joined(
   among('find . § find src § find keys § find out/'),
   among(" -name '*.txt' §  -name '*.ts' §  -type f §  -name 'a*' §  -name src -o -name '.e*' §  -type d"),
@@ -160,6 +162,13 @@ const fedFiles = fc.oneof(
     among(' | xargs  §  | xargs -n1  §  | xargs -0  §  | xargs -I{} '),
     reader,
     among(' §  §  {} §  <<< .env'),
+  ),
+  joined(
+    finder,
+    among(' | while read f; do  §  | while IFS= read -r f; do  §  | while read f; do head -c 2; '),
+    reader,
+    among(' $f §  "$f" §  .$f §  < $f § '),
+    among('; done § ; done <<< .env § ; done | sort'),
   ),
   joined(finder, ' -exec ', reader, among(' {} + §  {} \\; §  {}/../.env \\; §  {} \\; -o -exec cat {} +')),
 )

@@ -37,6 +37,9 @@ test('git may show anything but the lines of a secret file', async () => {
     'show HEAD~1:a.txt',
     '--no-pager -C src branch -a',
     'blame a.txt',
+    'blame HEAD~1 -- a.txt',
+    'show HEAD:src',
+    'diff HEAD~1:a.txt HEAD:a.txt',
   ]
   for (const args of allowed) expect(brief(await shell(`git ${args}`)), args).toBe('allow read-only-command')
   const asked = [
@@ -46,6 +49,12 @@ test('git may show anything but the lines of a secret file', async () => {
     'show HEAD:.env',
     'show :0:.env',
     `show ${git('rev-parse', 'HEAD:.env')}`,
+    `show --stat v-g${git('rev-parse', '--short', 'HEAD:.env')}`,
+    `show ${git('rev-parse', 'HEAD:.env')}^{}^{}`,
+    `show ${git('rev-parse', 'HEAD:private')}:notes.txt`,
+    `diff ${git('rev-parse', 'HEAD:a.txt')}..${git('rev-parse', 'HEAD:.env')}`,
+    `cat-file -p ${git('rev-parse', 'HEAD:.env')}`,
+    'diff HEAD:src HEAD:private',
     'blame .env',
     'cat-file -p HEAD:.env',
     'grep needle',
@@ -214,7 +223,7 @@ test('git shows no token, from a file of today or from the history', async () =>
   expect(brief(await shell('git grep needle'))).toBe('allow read-only-command')
   expect(brief(await shell('git grep token'))).toBe('ask may-show-secret')
   write('b.txt', 'clean\n')
-  for (const line of ['git diff', 'git show HEAD:b.txt', 'git grep token HEAD'])
+  for (const line of ['git diff', 'git show HEAD:b.txt', 'git grep token HEAD', 'git blame HEAD -- b.txt'])
     expect(brief(await shell(line)), line).toBe('ask may-show-secret')
   expect(brief(await shell('git diff --stat'))).toBe('allow read-only-command')
 })

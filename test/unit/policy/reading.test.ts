@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commitAll, git } from '../../support/repository.ts'
 import { lines } from './command-table.ts'
@@ -50,7 +52,16 @@ const ALLOWED = lines`
   git remote -v
   git shortlog -sn HEAD
   git rev-list --count HEAD
-  git log -S main --oneline`
+  git log -S main --oneline
+  git cat-file -p HEAD && git cat-file -t HEAD && git cat-file blob HEAD:a.txt
+  git diff $(git merge-base HEAD HEAD)..HEAD --stat
+  ls "$(git rev-parse --show-toplevel)" $(git rev-parse --show-toplevel)
+  cd "$(git rev-parse --show-toplevel)/src" && cat main.ts
+  echo $(git rev-parse nothing) && git log "$(git branch --show-current)" --oneline
+  grep -Rn needle src
+  grep -r --context=3 needle
+  find src -type f | while read f; do echo $f; head -3 "$f" | tr a b; done | sort
+  git ls-files src | while IFS= read -r f⏎do⏎wc -l "$f"⏎done 2>/dev/null`
 
 const ASKED = lines`
   find . -newer ../other/out.txt
@@ -149,12 +160,45 @@ const ASKED = lines`
   git symbolic-ref HEAD refs/heads/x
   git branch --format='%(signature)'
   git branch --sort=refname new
-  git log -S SECRET --oneline`
+  git log -S SECRET --oneline
+  git cat-file -p HEAD:alias/../.env
+  git cat-file --textconv HEAD:a.txt
+  echo HEAD:a.txt | git cat-file --batch
+  cat "$(git rev-parse --show-toplevel)/.env"
+  cat "$(git rev-parse --show-toplevel)"/../other/out.txt
+  cd $(git rev-parse --show-toplevel)/keys && cat Server.PEM
+  cat $(git rev-parse -- .env)
+  cat .e$(git rev-parse nothing)nv
+  cat $(git rev-parse --show-toplevel >/dev/null)/etc/passwd
+  cat $(git rev-parse --show-toplevel | tr p q)/a.txt
+  cat $(cd ../other; git rev-parse --show-toplevel)/a.txt
+  cat $(git rev-parse --show-toplevel)/$X
+  grep -R needle .
+  grep -R needle packaged
+  grep -r --context 3 needle
+  find . -type f | while read f; do cat "$f"; done
+  find src -type f | while read f; do cat "$f"; done <<< .env
+  find src -type f | while read f; do cat "$f"; done < a.txt
+  find src -type f | while read f; do head -c 3; cat "$f"; done
+  find src -type f | while read f; do echo $(head -c 3 -); cat "$f"; done
+  find src -type f | while read f; head -c 3; do cat "$f"; done
+  find src -type f | while read f; do read f; cat "$f"; done
+  find src -type f | while read -d / f; do cat "$f"; done
+  find src -type f | while IFS=/ read d f; do cat "$f"; done
+  find src -type f | while read f; do true; done; cat $f
+  find padded -type f | while read f; do cat "$f"; done
+  echo .env | while read f; do cat $f; done
+  while read f; do cat $f; done < a.txt`
 
 test.skipIf(process.platform === 'win32')(
   'loops, lists, fed files and scripts pass only if they just read open files',
   async () => {
-    const { shell, folder } = project({ 'app/starred/.e*': '' })
+    const { shell, folder } = project({
+      'app/starred/.e*': '',
+      'app/padded/.env ': '',
+      'app/packaged/node_modules/a': '',
+    })
+    symlinkSync('../../../other', join(folder, 'packaged/node_modules/linked'))
     commitAll(folder)
     for (const command of ALLOWED) expect.soft(brief(await shell(command)), command).toBe('allow read-only-command')
     for (const command of ASKED) expect.soft((await shell(command)).verdict, command).toBe('ask')
@@ -162,6 +206,8 @@ test.skipIf(process.platform === 'win32')(
     expect(brief(await shell('find src -type f | xargs cat', ['deny read(*.ts)']))).toBe('deny read(*.ts)')
     git(folder, 'remote', 'add', 'origin', 'https://me:word@example.com/a.git')
     expect(brief(await shell('git remote -v'))).toBe('ask may-show-secret')
+    expect(brief(await shell('cat .git/config'))).toBe('ask secret-file')
+    expect((await shell('grep -r url .')).leftOut).toContain('.git/config')
   },
 )
 

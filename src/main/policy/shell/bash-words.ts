@@ -1,11 +1,11 @@
 import { expandBraces } from '../wildcard.ts'
-import type { Command, Loop, Word } from './script.ts'
+import { type Command, type Filler, type Loop, textsOf, type Word } from './script.ts'
 
 /** A place in a command line, and what to do about the things that a word can hold. */
 export interface Cursor {
   readonly source: string
   at: number
-  /** The `for` loops around this place. */
+  /** The loops around this place. */
   readonly loops: Loop[]
   /** Reads commands up to and including the closing bracket. If they are one pipeline, gives its last command. */
   readNested(): Command | undefined
@@ -18,6 +18,8 @@ export interface Cursor {
 const PLAIN = /[^ \t\n|&;()<>'"\\$`]+/y
 const PLAIN_IN_QUOTES = /[^"\\$`]+/y
 const VARIABLE = /\$(?:[A-Za-z_]\w*|[\d@*#$!-]|\{\w+\})/y
+/** Git commands that print one name or path. */
+const GIT_VALUE = /^git (?:merge-base|rev-parse|describe|branch --show-current)(?: |$)/
 
 export function take(cursor: Cursor, pattern: RegExp): string | undefined {
   pattern.lastIndex = cursor.at
@@ -35,6 +37,12 @@ function readUntil(cursor: Cursor, closing: string, escapes: boolean): string {
   return source.slice(from, end)
 }
 
+function addSlot(word: Word, written: string, filler: Filler, quoted: boolean): void {
+  word.template ??= { slots: [] }
+  word.template.slots.push({ from: word.text.length, to: word.text.length + written.length, filler, quoted })
+  word.text += written
+}
+
 function readLoopVariable(cursor: Cursor, word: Word, quoted: boolean): boolean {
   const start = cursor.at
   const written = take(cursor, VARIABLE) ?? ''
@@ -44,9 +52,7 @@ function readLoopVariable(cursor: Cursor, word: Word, quoted: boolean): boolean 
     cursor.at = start
     return false
   }
-  word.template ??= { slots: [] }
-  word.template.slots.push({ from: word.text.length, to: word.text.length + written.length, loop, quoted })
-  word.text += written
+  addSlot(word, written, loop, quoted)
   return true
 }
 
@@ -57,6 +63,8 @@ function readExpansion(cursor: Cursor, word: Word, quoted: boolean): void {
   if (take(cursor, /[$<>]\(/y)) {
     if (source[cursor.at] === '(') cursor.giveUp(from)
     const last = cursor.readNested()
+    if (source[from] === '$' && last && !last.pipedFrom && GIT_VALUE.test(textsOf(last.words).join(' ')))
+      return addSlot(word, source.slice(from, cursor.at), { answerOf: last }, quoted)
     word.expands ??= 'output'
     if (from === word.start && /^[ \t\n|&;)]?$/.test(source[cursor.at] ?? '')) {
       if (source[from] === '$') word.outputOf = last
@@ -140,8 +148,9 @@ export function readWord(cursor: Cursor): Word | undefined {
   else if (/[*?]/.test(bare) || (bare.includes('[') && bare.includes(']'))) word.expands ??= 'glob'
   if (word.template) {
     const isKnown = (word.expands ?? 'glob') === 'glob' && !word.text.startsWith('~')
+    const hasVariable = word.expands === 'variable' || word.template.slots.some(({ filler }) => 'name' in filler)
     word.template = isKnown ? { ...word.template, isGlob: word.expands === 'glob' } : undefined
-    word.expands = 'variable'
+    word.expands = hasVariable ? 'variable' : 'output'
   }
   if (!bare.startsWith('~') && /^~(?:$|\/)/.test(word.text)) word.text = `./${word.text}`
   return word

@@ -8,7 +8,10 @@ const OPERATOR = /&&|\|\||\|&|;;&?|;&|[;&|()\n]/y
 const BRANCHING = /^(?:if|then|elif|else|fi|[{}!])$/
 const LOOPING = /^(?:while|until|do|done)$/
 const DEEPEST = 16
-const LOOP_HEAD = /[ \t]+(?:[a-z][a-z\d_]*|[A-Z])[ \t]+in(?=[ \t])/y
+const FOR_HEAD = /[ \t]+(?:[a-z][a-z\d_]*|[A-Z])[ \t]+in(?=[ \t])/y
+const WHILE_HEAD = / (?:IFS= )?read (?:-r )?(?:[a-z][a-z\d_]*|[A-Z])(?= ?[;\n][ \t\n]*do[ \t\n])/y
+/** What follows the `done` of a loop that keeps the input that it was piped. */
+const KEEPS_INPUT = /(?=[ \t]*(?:2> ?\/dev\/null[ \t]*)?(?:$|[;|)\n]|&&))/y
 /** Lower-case variables that programs read from their environment, or that steer zsh. */
 const STEERING_NAME = /path$|proxy|^npm_|^(?:argv|histchars|options|commands|aliases|functions)$/
 const ERRORS_DROPPED = /^2> ?\/dev\/null$/
@@ -44,7 +47,7 @@ class Reader implements Cursor {
   readonly loops: Loop[] = []
   at = 0
   /** A loop whose `do` is yet to come. */
-  private opening?: { name: string; head: Command }
+  private opening?: { name: string; head: Command; linesOf?: Command }
   private startsChain = true
   /** The command that has just ended, unless it redirects anything but its errors to `/dev/null`. */
   private printing?: Command
@@ -91,6 +94,7 @@ class Reader implements Cursor {
   private add(command: Command): void {
     command.startsChain = this.startsChain
     if (this.loops.length > 0) command.repeats = true
+    if (this.loops.some((loop) => 'linesOf' in loop)) command.sharesInput = true
     this.startsChain = false
     this.script.commands.push(command)
   }
@@ -125,7 +129,7 @@ class Reader implements Cursor {
         this.readRedirect(command, redirect.replace(/^\d+/, ''), nested)
         redirected ||= !ERRORS_DROPPED.test(this.source.slice(from, this.at))
       } else if (!operator) {
-        this.addWord(command)
+        this.addWord(command, piped)
         // After a keyword the pipe feeds a whole group, which may have an input of its own.
         if (command.words.length === 0) piped = undefined
       } else {
@@ -146,7 +150,7 @@ class Reader implements Cursor {
     if (nested || subshells > 0 || this.opening || this.loops.length > 0 || this.documents.length > 0) this.giveUp(0)
   }
 
-  private addWord(command: Command): void {
+  private addWord(command: Command, piped: Command | undefined): void {
     const from = this.at
     const word = readWord(this)
     if (!word) return this.giveUp(this.at++)
@@ -156,27 +160,40 @@ class Reader implements Cursor {
     const isBare = command.variables.length + command.redirects.length === 0
     if (command.words.length > 0) command.words.push(...spreadBraces(word, written))
     else if (/^[A-Za-z_]\w*=/.test(written)) command.variables.push(word)
-    else if (isBare && this.readLoopWord(command, written, from)) return
+    else if (isBare && this.readLoopWord(command, written, from, piped)) return
     else if (BRANCHING.test(written) || LOOPING.test(written)) {
       if (written === '!') this.before = written
       if (LOOPING.test(written) || !isBare) this.giveUp(from)
     } else command.words.push(word)
   }
 
-  /** Follows `for NAME in WORDS; do … done`. Its head is listed as `: WORDS`, which expands the same words. */
-  private readLoopWord(command: Command, written: string, from: number): boolean {
-    if (written === 'done') return this.loops.pop() !== undefined
+  /**
+   * Follows `for NAME in WORDS; do … done` and `… | while read NAME; do … done`. A loop's head is listed as `: WORDS`,
+   * which expands the same words.
+   */
+  private readLoopWord(command: Command, written: string, from: number, piped: Command | undefined): boolean {
+    if (written === 'done') {
+      const loop = this.loops.pop()
+      if (loop && 'linesOf' in loop && take(this, KEEPS_INPUT) === undefined) this.giveUp(from)
+      return loop !== undefined
+    }
     if (written === 'do' && this.opening) {
-      this.loops.push({ name: this.opening.name, words: this.opening.head.words.slice(1) })
+      const { name, head, linesOf } = this.opening
+      this.loops.push(linesOf ? { name, linesOf } : { name, words: head.words.slice(1) })
       this.opening = undefined
       return true
     }
-    const name = written === 'for' ? take(this, LOOP_HEAD)?.trim().split(/\s/)[0] : undefined
+    const linesOf = written === 'while' ? piped : undefined
+    const head = linesOf ? take(this, WHILE_HEAD) : written === 'for' ? take(this, FOR_HEAD) : undefined
+    const name = head
+      ?.trim()
+      .split(/\s/)
+      .at(linesOf ? -1 : 0)
     if (name === undefined) return false
     if (this.opening || STEERING_NAME.test(name) || this.loops.some((loop) => loop.name === name)) this.giveUp(from)
     this.script.loop ??= this.source.slice(from, this.at)
-    this.opening = { name, head: command }
-    command.words.push({ text: ':', start: from })
+    this.opening = { name, head: command, linesOf }
+    command.words.push({ text: ':', start: linesOf ? this.source.indexOf('read', from) : from })
     return true
   }
 

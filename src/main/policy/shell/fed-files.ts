@@ -5,7 +5,7 @@ import { agentEnvironment } from '../../secrets/environment.ts'
 import type { CompiledPolicy } from '../compiled-policy.ts'
 import { entryAt } from '../places.ts'
 import { system } from '../../platform/system.ts'
-import { git } from './git.ts'
+import { git } from './git-queries.ts'
 import { hasOption, readOptions, type OptionList } from './options.ts'
 import { readOnlyUse, type Operand } from './read-only.ts'
 import { textsOf, type Command, type Word } from './script.ts'
@@ -125,6 +125,7 @@ async function printedBy(from: string, command: Command | undefined, nulls: bool
   return names && names + names.replace(/^\.\//gm, '')
 }
 
+/** The names that a feeder could give its command, and perhaps more. */
 async function namesFrom(from: string, feeder: Command): Promise<string[] | undefined> {
   const words = beforeExec(feeder)
   if (words) return (await find(from, [...textsOf(words.slice(1)), '-print0']))?.split('\0')
@@ -138,23 +139,36 @@ async function namesFrom(from: string, feeder: Command): Promise<string[] | unde
     : [...printed.split(/[ \t\n]/), ...printed.split(/\n[ \t]*|^[ \t]+/)]
 }
 
-/** The names that a command's feeder could give it, and perhaps more. */
-async function fedNames(from: string, feeder: Command, isGlobbed: boolean): Promise<string[] | undefined> {
-  const found = await namesFrom(from, feeder)
+/** Undefined if the names are too many, or one could be taken for an option, a home folder or a glob. */
+function plainNames(found: string[] | undefined, isGlobbed: boolean): string[] | undefined {
   const names = new Set(found?.filter(Boolean))
   const isUnsure = (name: string): boolean => /^[-~]|\ufffd/.test(name) || (isGlobbed && /[*?[(]/.test(name))
   return !found || names.size > MOST_FILES || found.some(isUnsure) ? undefined : [...names]
 }
 
 /** The words that a `$(…)` could become. Its commands must already be known to be allowed. */
-export const substitutedNames = (from: string, source: Command): Promise<string[] | undefined> =>
-  fedNames(from, xargsAfter(source), true)
+export const substitutedNames = async (from: string, source: Command): Promise<string[] | undefined> =>
+  plainNames(await namesFrom(from, xargsAfter(source)), true)
+
+/** The lines that `read` could take from a pipe. It may drop backslashes, and the blanks around a line. */
+export async function pipedLines(from: string, source: Command): Promise<string[] | undefined> {
+  const printed = await printedBy(from, source, false)
+  return /[\\\0\r]|^[ \t]|[ \t]$/m.test(printed ?? '') ? undefined : plainNames(printed?.split('\n'), false)
+}
+
+/** The one line that a Git command prints. The command must already be known to be allowed. */
+export async function gitAnswer(from: string, command: Command): Promise<string[] | undefined> {
+  const printed = isPlain(command) ? await git(from, textsOf(command.words.slice(1))) : undefined
+  return /^.+\n$/.test(printed ?? '') ? plainNames(printed?.split('\n'), false) : undefined
+}
 
 /** Undefined when the files cannot be told. The commands that name them must already be known to be allowed. */
 export async function fedFiles(policy: CompiledPolicy, from: string, command: Command): Promise<Operand[] | undefined> {
   const operand = fedOperand(command)
   if (!operand || !command.fedBy) return undefined
   if (policy.skipFileSystem || !entryAt(from)) return []
-  const names = await fedNames(from, command.fedBy, command.words.at(-1)?.outputOf !== undefined)
-  return names?.map((path) => ({ ...operand, path }))
+  const names = plainNames(await namesFrom(from, command.fedBy), command.words.at(-1)?.outputOf !== undefined)
+  // A search's names are listed both with and without `./`.
+  const spellings = new Set(names)
+  return names?.filter((name) => !spellings.has(`./${name}`)).map((path) => ({ ...operand, path }))
 }

@@ -8,15 +8,14 @@ import { holdsSecret } from '../secret-content.ts'
 import { isSecretFile } from '../../secrets/sensitive-files.ts'
 import { hasLimits, isKept } from '../walk.ts'
 import { readGit, type GitCall } from './git-options.ts'
-import { git } from './git.ts'
+import { git } from './git-queries.ts'
 import { limitingRules } from './match.ts'
+import { isOption } from './options.ts'
 import { programName, textsOf, type Command } from './script.ts'
 
 /** The repository's settings that name no program, file or credential. */
 const INERT_SETTING =
   /^(?:user\.(?:name|email)|core\.(?:autocrlf|eol|filemode|ignorecase|longpaths|quotepath)|init\.defaultbranch|pull\.(?:rebase|ff)|fetch\.prune|push\.autosetupremote|(?:color|advice)\..*)$/i
-
-const isOption = (word: string): boolean => word.startsWith('-')
 
 function judgeConfig(args: string[]): Ruling[] {
   const words = args.filter((word) => !isOption(word))

@@ -37,6 +37,7 @@ const SUBCOMMANDS = new Map<string, OptionList>(
     '': {},
     blame: { short: 'wsleL:', long: 'porcelain line-porcelain date=' },
     branch: { short: 'arv', long: `${REFS} all remotes verbose list show-current no-color` },
+    'cat-file': { short: 'epst' },
     'check-ignore': { short: 'qv' },
     cherry: { short: 'v' },
     config: { long: 'get get-all local global' },
@@ -83,6 +84,7 @@ const SUBCOMMANDS = new Map<string, OptionList>(
 /** The only operands with which these subcommands read. Other settings than those named may hold a credential. */
 const READING_OPERANDS = new Map(
   Object.entries({
+    'cat-file': /^(?:(?:blob|commit) )?\S+$/,
     config:
       /^(?:get )?(?:user\.(?:name|email)|init\.defaultbranch|core\.(?:autocrlf|hookspath)|pull\.rebase|remote\.\S+\.url)$/i,
     reflog: /^(?:show(?: \S+)?|HEAD)?$/,
@@ -96,6 +98,7 @@ const READING_OPERANDS = new Map(
 
 /** What a git command that changes nothing prints. */
 export interface GitReading {
+  subcommand: string
   operands: string[]
   /** The command prints lines of changed files that it does not name. */
   patches: boolean
@@ -118,6 +121,7 @@ function readGrep(args: string[], read: Arguments): GitReading | undefined {
   const kept = args.filter((_, index) => index === dashes || positions.includes(index))
   const cached = hasOption(read, 'cached') ? ['--cached'] : []
   return {
+    subcommand: 'grep',
     operands,
     patches: true,
     plainly: ['grep', '--no-textconv', ...args],
@@ -152,9 +156,10 @@ export function readOnlyGit({ subcommand, args: given, plain }: GitCall): GitRea
     /^-[GS]$/.test(args[index - 1] ?? '') || ` ${list?.long} `.includes(` ${args[index - 1]?.slice(2)}= `)
   const kept = args.filter((word, index) => read.operands.includes(index) || isValue(index) || !layout.test(word))
   return {
+    subcommand,
     operands,
     patches,
-    plainly: [subcommand, '--no-ext-diff', '--no-textconv', ...args],
+    plainly: [subcommand, ...(subcommand === 'cat-file' ? [] : ['--no-ext-diff', '--no-textconv']), ...args],
     namesOnly: [
       subcommand,
       '--name-only',

@@ -1,6 +1,6 @@
-import { execFile, type ExecException } from 'node:child_process'
-import { basename, dirname, join, resolve } from 'node:path'
-import { promisify } from 'node:util'
+// What a git command that only reads would show or start. Git itself is asked.
+import type { ExecException } from 'node:child_process'
+import { basename, join, resolve } from 'node:path'
 import { holdsPlainSecret } from '../../secrets/plain-secret.ts'
 import { shown } from '../files.ts'
 import type { CompiledPolicy } from '../compiled-policy.ts'
@@ -9,6 +9,7 @@ import { ask, type Ruling } from '../ruling.ts'
 import { holdsSecret } from '../secret-content.ts'
 import { isClosed } from '../walk.ts'
 import type { GitReading } from './git-options.ts'
+import { git, runGit } from './git-queries.ts'
 
 /** The settings of a repository that cannot make a reading command start a program or look elsewhere. */
 const HARMLESS_SETTING = new RegExp(
@@ -27,48 +28,9 @@ const HARMLESS_SETTING = new RegExp(
 const WRONG_REVISION =
   /^fatal: (?:ambiguous argument|bad revision|bad object|invalid object name|invalid (?:symmetric|revision)|unable to resolve revision|your current branch|.*: no merge base)/im
 
-/** The gate's own Git queries run before the decision, so they must be unable to change or start anything. */
-async function run(folder: string, args: string[]): Promise<string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))
-  const env = {
-    ...Object.fromEntries(inherited),
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_NO_LAZY_FETCH: '1',
-    LC_ALL: 'C',
-    LANGUAGE: 'C',
-  }
-  const guards = [
-    'core.fsmonitor=false',
-    'core.hooksPath=/dev/null',
-    'diff.autoRefreshIndex=false',
-    'diff.relative=false',
-    'core.quotePath=false',
-  ]
-  const all = ['-C', folder, ...guards.flatMap((guard) => ['-c', guard]), ...args]
-  // Windows looks for a program in the working folder first, and Docket's own may be the project.
-  const cwd = dirname(process.execPath)
-  const running = promisify(execFile)('git', all, { cwd, env, timeout: 3000, maxBuffer: 64 << 20, windowsHide: true })
-  return (await running).stdout
-}
-
-/** Undefined when git fails. */
-export const git = (folder: string, args: string[]): Promise<string | undefined> =>
-  run(folder, args).catch(() => undefined)
-
-/** The folders below this one that Git ignores whole, each ending in a slash. */
-export async function ignoredFolders(policy: CompiledPolicy, folder: string): Promise<Set<string>> {
-  // Ripgrep's own ignore files can bring back what Git ignores.
-  const overruled = [policy.folder, folder].some((each) =>
-    ['.ignore', '.rgignore'].some((name) => entryAt(join(each, name))),
-  )
-  if (policy.skipFileSystem || overruled || isUnknownShare(folder)) return new Set()
-  const names = await git(folder, ['ls-files', '-oiz', '--exclude-per-directory=.gitignore', '--directory'])
-  return new Set(names?.split('\0'))
-}
-
 /** A wrong revision shows no file, unless another command of the same line can make it first. */
 const namesShown = (folder: string, args: string[], settled: boolean): Promise<string | undefined> =>
-  run(folder, args).catch(({ code, stdout, stderr = '' }: ExecException) => {
+  runGit(folder, args).catch(({ code, stdout, stderr = '' }: ExecException) => {
     const nothing = code === 128 ? WRONG_REVISION.test(stderr) : code === 1 && args[0] === 'grep' && stderr === ''
     return nothing && settled && !stdout ? '' : undefined
   })
@@ -96,40 +58,55 @@ async function programSetting(folder: string, depth = 0): Promise<string | undef
   return undefined
 }
 
+/** What stands before the colon in `HEAD:src/a.ts`. A colon between braces is part of it. */
+const REVISION = /^(?:\{[^}]*\}|[^:{])*/
+
 /** The paths in operands such as `HEAD:src/a.ts`. */
 const blobsIn = (operands: string[]): string[] =>
   operands
     .filter((operand) => operand.includes(':'))
-    .map((operand) => operand.replace(/^(?::\d:|(?:\{[^}]*\}|[^:{])*:)/, ''))
+    .map((operand) => operand.replace(/^:\d:/, ':').replace(REVISION, '').replace(/^:/, ''))
+
+/**
+ * A blob or a tree that is named by its hash or a tag may be any file or folder. A diff of two folders, as in
+ * `HEAD:a HEAD:b`, does not tell where its files are either.
+ */
+async function judgeNameless(folder: string, { subcommand, operands }: GitReading): Promise<Ruling[]> {
+  if (operands.length === 0 || !/^(?:diff|show|grep|cat-file)$/.test(subcommand)) return []
+  const ends = operands.flatMap((operand) => [operand, ...operand.split(/\.{2,3}/)])
+  const revisions = ends.map((end) => `${REVISION.exec(end.replace(/^\^/, ''))?.[0]}^{}`)
+  // With a slash at its end, a path is found only if it is a folder.
+  const folders = subcommand === 'diff' ? ends.filter((end) => end.includes(':')) : []
+  const names = [...revisions, ...folders.map((end) => end.replace(/\/?$/, '/'))]
+  const types = await git(folder, ['cat-file', '--batch-check=%(objecttype)'], `${names.join('\n')}\n`)
+  return /^(?:blob|tree)$/m.test(types ?? '') ? [ask('may-show-secret', operands.join(' '))] : []
+}
 
 /** Asks about the first closed file whose lines the command would print. */
 async function judgeShown(
   policy: CompiledPolicy,
   folder: string,
-  { operands, patches, namesOnly, plainly }: GitReading,
+  { subcommand, operands, patches, namesOnly, plainly }: GitReading,
   settled: boolean,
 ): Promise<Ruling[]> {
-  // An object named by its hash may be any file's content.
-  for (const hash of operands.filter((operand) => /^[\da-f]{4,}(?:\^\{\w*\})?$/i.test(operand)))
-    if (/^(?:blob|tree)/.test((await git(folder, ['cat-file', '-t', hash])) ?? ''))
-      return [ask('may-show-secret', hash)]
   const blobs = blobsIn(operands)
-  if (!patches && blobs.length === 0) return []
+  const blamesRevision = subcommand === 'blame' && operands.length > 1
+  if (!patches && !blamesRevision && blobs.length === 0) return []
   const printsOneFile =
-    namesOnly[0] === 'show' &&
+    subcommand === 'show' &&
     blobs.length === operands.length &&
     operands.every((each) => /^[\w/~^.-]+:/.test(each)) &&
     blobs.length > 0
   const [top, names, printed] = await Promise.all([
     git(folder, ['rev-parse', '--show-toplevel']),
     patches && !printsOneFile ? namesShown(folder, namesOnly, settled) : '',
-    run(folder, plainly).catch(({ code, stdout = '' }: ExecException) =>
+    runGit(folder, plainly).catch(({ code, stdout = '' }: ExecException) =>
       typeof code === 'number' ? stdout : undefined,
     ),
   ])
   // Outside a repository the command can only compare the paths that it names.
   if (top === undefined) return operands.slice(0, 1).map((operand) => ask('may-show-secret', operand))
-  if (names === undefined || printed === undefined) return [ask('git-unchecked', [namesOnly[0], ...operands].join(' '))]
+  if (names === undefined || printed === undefined) return [ask('git-unchecked', [subcommand, ...operands].join(' '))]
   // A search of a commit puts that before each name.
   const listed = names.split('\0').flatMap((name) => [name, name.slice(name.indexOf(':') + 1)])
   const files = [...blobs, ...new Set(listed)]
@@ -137,13 +114,13 @@ async function judgeShown(
     .map((name) => resolve(top.trimEnd(), name.replace(/^\n+/, '')))
   // A search lists every file that it looks in, but prints from few.
   const mayPrint = (file: string): boolean =>
-    namesOnly[0] !== 'grep' || printed.includes(basename(file)) || plainly.some((word) => /^-[a-zA-Z]*h/.test(word))
+    subcommand !== 'grep' || printed.includes(basename(file)) || plainly.some((word) => /^-[a-zA-Z]*h/.test(word))
   const closed = [...files, ...blobs.map((blob) => resolve(folder, blob))].find(
     (file) => isClosed(policy, file) || (mayPrint(file) && holdsSecret(file)),
   )
   if (closed) return [ask('may-show-secret', shown(policy, closed))]
   // The history can hold a key that today's files have lost.
-  return holdsPlainSecret(printed) ? [ask('may-show-secret', ['git', namesOnly[0], ...operands].join(' '))] : []
+  return holdsPlainSecret(printed) ? [ask('may-show-secret', ['git', subcommand, ...operands].join(' '))] : []
 }
 
 /** A remote's address can hold a password or a token. */
@@ -161,14 +138,16 @@ export async function judgeRepository(
 ): Promise<Ruling[]> {
   if (policy.skipFileSystem) return []
   if (isUnknownShare(folder)) return [ask('git-unchecked', folder)]
+  const { subcommand, operands, patches } = reading
   const setting = entryAt(folder) && (await programSetting(folder))
   if (setting) {
     // Git cannot safely be asked what it would print, so only the files that the command names are judged.
-    const closed = blobsIn(reading.operands).filter((blob) => isClosed(policy, resolve(folder, blob)))
-    const unchecked = ask(reading.patches ? 'git-unchecked' : 'git-setting', setting)
+    const closed = blobsIn(operands).filter((blob) => isClosed(policy, resolve(folder, blob)))
+    const mayShowBlob = /^(?:show|cat-file)$/.test(subcommand) && operands.some((each) => /[\da-f]{4}/i.test(each))
+    const unchecked = ask(patches || mayShowBlob ? 'git-unchecked' : 'git-setting', setting)
     return [unchecked, ...closed.map((blob) => ask('may-show-secret', blob))]
   }
-  const [subcommand = ''] = reading.namesOnly
   if (/^(?:remote|config)$/.test(subcommand)) return judgeAddresses(folder)
-  return /^(?:diff|show|log|grep)$/.test(subcommand) ? judgeShown(policy, folder, reading, settled) : []
+  if (!/^(?:diff|show|log|grep|blame|cat-file)$/.test(subcommand)) return []
+  return (await Promise.all([judgeNameless(folder, reading), judgeShown(policy, folder, reading, settled)])).flat()
 }

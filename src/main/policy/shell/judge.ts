@@ -1,12 +1,12 @@
 import type { ActionOf } from '../../../shared/actions.ts'
 import { judgePlace } from '../files.ts'
 import type { CompiledPolicy } from '../compiled-policy.ts'
-import { locate, realPath } from '../places.ts'
+import { isUnknownShare, locate, realPath } from '../places.ts'
 import { ask, asksAbout, builtIn, inDoubt, type Ruling, type Rulings } from '../ruling.ts'
 import { judgeCommand, onlyReads, OWN_BRANCH, type Line } from './command.ts'
 import { fedBySubstitution, fedFiles, unfed } from './fed-files.ts'
 import { parseScript } from './grammar.ts'
-import { unroll } from './loops.ts'
+import { fillersOf, mayTakeLoopInput, unroll } from './loops.ts'
 import { limitsProgram } from './match.ts'
 import { judgeOperand } from './paths.ts'
 import { commandName } from './powershell.ts'
@@ -39,22 +39,17 @@ async function judgeRound(policy: CompiledPolicy, from: string, round: Command, 
   return [...own, ...round.redirects.flatMap((redirect) => judgeRedirect(policy, from, redirect))]
 }
 
-const usesLoop = ({ words, redirects }: Command): boolean =>
-  [...words, ...redirects.map(({ target }) => target)].some(({ template }) => template)
-
 /** The folders that the shell may be in after a command. Undefined when that cannot be told. */
-function foldersAfter(folders: string[], { words, leads }: Command, dialect: Dialect): string[] | undefined {
+function foldersAfter(from: string, { words, leads }: Command, dialect: Dialect): string[] | undefined {
   const [program, target, ...more] = words
-  if (
+  const moves =
     dialect === 'bash'
-      ? program?.text !== 'cd'
-      : !/^(?:set-location|cd[.\\~].*|[a-z]:)$/.test(commandName(program?.text ?? '', dialect))
-  )
-    return folders
+      ? program?.text === 'cd'
+      : /^(?:set-location|cd[.\\~].*|[a-z]:)$/.test(commandName(program?.text ?? '', dialect))
+  if (!moves) return [from]
   if (!target || target.expands || /^[-+]/.test(target.text) || more.length > 0) return undefined
-  const reached = folders.flatMap((from) => locate(from, target.text)).flatMap(({ written, real }) => [written, real])
-  const all = new Set(leads ? reached : [...folders, ...reached])
-  return all.size > MOST_FOLDERS ? undefined : [...all]
+  const reached = locate(from, target.text).flatMap(({ written, real }) => [written, real])
+  return leads ? reached : [from, ...reached]
 }
 
 /** The reasons to ask that the sandbox makes needless. A reason stays if the unclear part could match a deny or ask rule. */
@@ -69,16 +64,63 @@ function leftToSandbox({ limiting }: CompiledPolicy, commands: Command[], dialec
   return named ? ['outside-folder'] : ['outside-folder', 'unclear-argument']
 }
 
-/** Loops and fed file names are followed only in a line of such commands, where nothing can change what they stand for. */
+/** Loops, substitutions and fed file names are followed only in a line of such commands, where nothing can change what they stand for. */
 const changesNothing = (command: Command): boolean =>
-  onlyReads(command) && command.variables.length === 0 && !(command.repeats && command.words[0]?.text === 'cd')
+  onlyReads(command) &&
+  command.variables.length === 0 &&
+  !(command.repeats && command.words[0]?.text === 'cd') &&
+  !mayTakeLoopInput(command)
 
-async function judgeFed(policy: CompiledPolicy, from: string, command: Command, canList: boolean): Promise<Ruling[]> {
-  const files = canList ? await fedFiles(policy, from, command) : undefined
-  if (!files) return [ask('unclear-argument', command.fedBy?.words[0]?.text ?? '')]
-  const rulings: Ruling[] = []
-  for (const file of files) rulings.push(...(await judgeOperand(policy, from, file, { spelled: [] })))
-  return rulings
+/** Judges a line's commands in turn. A command is asked for what it prints only while all before it are allowed. */
+class LineJudge {
+  readonly rulings: Ruling[] = []
+  readonly #policy: CompiledPolicy
+  readonly #line: Line
+  readonly #isFollowed: boolean
+  #isAllowedSoFar = true
+  #roundsLeft = MOST_ROUNDS
+
+  constructor(policy: CompiledPolicy, line: Line, isFollowed: boolean) {
+    this.#policy = policy
+    this.#line = line
+    this.#isFollowed = isFollowed
+  }
+
+  add(rulings: Ruling[]): void {
+    for (const ruling of rulings) {
+      this.rulings.push(ruling)
+      this.#isAllowedSoFar &&= ruling.verdict === 'allow'
+    }
+  }
+
+  /** Returns the folders that the shell may be in afterwards, if that can be told. */
+  async addCommand(from: string, command: Command): Promise<string[] | undefined> {
+    const [policy, line] = [this.#policy, this.#line]
+    const rounds = await this.#roundsOf(from, command)
+    const areSure = this.#isFollowed && rounds.length > 0 && rounds.every(changesNothing)
+    for (const round of areSure ? rounds : [command]) this.add(await judgeRound(policy, from, round, line))
+    // The loop's body may change the values. They are still the likeliest, so what they would reach is asked about.
+    for (const round of areSure ? [] : rounds) {
+      const likely = (await judgeRound(policy, from, round, { ...line, edits: new Map(), leftOut: [] })).map(inDoubt)
+      this.add(likely.filter((ruling) => asksAbout(ruling, 'secret-file', 'ask-rule', 'near-rule')))
+    }
+    return foldersAfter(from, (areSure && rounds[0]) || command, line.dialect)
+  }
+
+  async addFedFiles(from: string, command: Command): Promise<void> {
+    const files = this.#isAllowedSoFar ? await fedFiles(this.#policy, from, command) : undefined
+    if (!files) this.add([ask('unclear-argument', command.fedBy?.words[0]?.text ?? '')])
+    for (const file of files ?? []) this.add(await judgeOperand(this.#policy, from, file, { spelled: [] }))
+  }
+
+  async #roundsOf(from: string, command: Command): Promise<Command[]> {
+    if (fillersOf(command).size === 0) return []
+    const cost = command.words[0]?.text === 'git' ? GIT_ROUNDS : 1
+    const canList = this.#isFollowed && this.#isAllowedSoFar && !this.#policy.skipFileSystem && !isUnknownShare(from)
+    const rounds = (await unroll(from, command, this.#roundsLeft / cost, canList)) ?? []
+    this.#roundsLeft -= rounds.length * cost
+    return rounds
+  }
 }
 
 /** Access to the branch goes to a whole line, so it is given only to one whose every other command is known to just read. */
@@ -97,7 +139,6 @@ export async function judgeShell(
   { target: source, dialect, cwd }: ActionOf<'shell'>,
 ): Promise<Rulings> {
   const script = unwrap(await parseScript(source, dialect), dialect)
-  const found: Ruling[][] = []
   const written = script.commands
     .filter(({ words }) => words.length <= MOST_WORDS)
     .slice(0, MOST_COMMANDS)
@@ -107,52 +148,38 @@ export async function judgeShell(
   const isFollowed = unclear === undefined && dialect === 'bash' && plain.every(changesNothing)
   if (!isFollowed) unclear ??= script.loop
   const commands = isFollowed ? plain : written
-  let roundsLeft = MOST_ROUNDS
-  const isAllowedSoFar = (): boolean => found.flat().every(({ verdict }) => verdict === 'allow')
-  const roundsOf = async (from: string, command: Command): Promise<Command[] | undefined> => {
-    const cost = command.words[0]?.text === 'git' ? GIT_ROUNDS : 1
-    const rounds = command.repeats
-      ? await unroll(from, command, roundsLeft / cost, isFollowed && !policy.skipFileSystem && isAllowedSoFar())
-      : undefined
-    roundsLeft -= (rounds?.length ?? 0) * cost
-    return rounds
-  }
   const line: Line = { dialect, commands, inOneFolder: true, edits: new Map(), leftOut: [] }
   const { edits, leftOut } = line
+  const judge = new LineJudge(policy, line, isFollowed)
   const starts =
     cwd === undefined ? [{ written: policy.givenFolder, real: policy.folder }] : locate(policy.givenFolder, cwd)
   // Starting in another folder is judged like a `cd` into it.
-  if (cwd !== undefined) found.push(starts.flatMap((place) => judgePlace(policy, place, 'list')))
+  if (cwd !== undefined) judge.add(starts.flatMap((place) => judgePlace(policy, place, 'list')))
   const visited = new Set(starts.flatMap((place) => [place.real, place.written]))
   let folders = [...visited]
   for (const [index, command] of commands.entries()) {
     // Any `cd` so far may have failed, or been skipped.
     if (command.startsChain) folders = [...visited].slice(0, MOST_FOLDERS)
     line.inOneFolder = new Set(folders.map(realPath)).size === 1
+    const next = new Set<string>()
     for (const from of folders) {
-      const rounds = (await roundsOf(from, command)) ?? []
-      const areSure = isFollowed && rounds.length > 0 && rounds.every(changesNothing)
-      for (const round of areSure ? rounds : [command]) found.push(await judgeRound(policy, from, round, line))
-      // The loop's body may change the values. They are still the likeliest, so what they would reach is asked about.
-      for (const round of areSure || !usesLoop(command) ? [] : rounds) {
-        const likely = (await judgeRound(policy, from, round, { ...line, edits: new Map(), leftOut: [] })).map(inDoubt)
-        found.push(likely.filter((ruling) => asksAbout(ruling, 'secret-file', 'ask-rule', 'near-rule')))
-      }
-      if (!isFollowed || !command.fedBy) continue
-      found.push(await judgeFed(policy, from, written[index] ?? command, isAllowedSoFar()))
+      const reached = await judge.addCommand(from, command)
+      if (isFollowed && command.fedBy) await judge.addFedFiles(from, written[index] ?? command)
+      if (!reached) unclear ??= 'cd'
+      for (const folder of reached ?? [from]) next.add(folder)
     }
-    const next = foldersAfter(folders, command, dialect)
-    if (next) folders = next
-    for (const folder of folders) visited.add(folder)
-    if (!next || visited.size > MOST_FOLDERS) unclear ??= 'cd'
+    for (const folder of next) visited.add(folder)
+    if (visited.size > MOST_FOLDERS) unclear ??= 'cd'
+    folders = [...next].slice(0, MOST_FOLDERS)
   }
   if (unclear !== undefined)
-    found.unshift([policy.mode === 'read-only' ? builtIn('deny', 'mode-read-only') : ask('unclear-command', unclear)])
+    judge.rulings.unshift(
+      policy.mode === 'read-only' ? builtIn('deny', 'mode-read-only') : ask('unclear-command', unclear),
+    )
 
   const left = policy.mode === 'autonomous' ? leftToSandbox(policy, commands, dialect) : []
-  const confined = (ruling: Ruling): boolean => asksAbout(ruling, ...left)
-  const rulings = settleOwnBranch(found.flat(), commands).map((ruling) =>
-    confined(ruling) ? builtIn('allow', 'mode-autonomous') : ruling,
+  const rulings = settleOwnBranch(judge.rulings, commands).map((ruling) =>
+    asksAbout(ruling, ...left) ? builtIn('allow', 'mode-autonomous') : ruling,
   )
   if (edits.size === 0) return { rulings }
   // A line that is not understood cannot be rewritten, so its searches would reach the closed files.

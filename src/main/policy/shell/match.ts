@@ -4,6 +4,7 @@ import { ask, byRule, inDoubt, type Ruling } from '../ruling.ts'
 import { matchSequence } from '../wildcard.ts'
 import { commandRun, FAR_RUNNER, impliedWords, usualProgram, usualSpelling } from './aliases.ts'
 import { readGit, type GitCall } from './git-options.ts'
+import { isOption } from './options.ts'
 import { commandName } from './powershell.ts'
 import { textsOf, type Command, type Dialect, type Word } from './script.ts'
 
@@ -127,7 +128,6 @@ export function limitingRules(rules: CompiledRule[], words: string[], dialect: D
   return [...limitsOnLayers(rules, words, dialect), ...within]
 }
 
-const isOption = (word: string): boolean => word.startsWith('-')
 const isUnknown = ({ expands }: Word): boolean => expands === 'variable' || expands === 'output'
 
 /** The deny and ask rules that the command would fall under, if its variables and substitutions had the right values. */

@@ -16,6 +16,8 @@ export interface Arguments {
   optionsEnd: number
 }
 
+export const isOption = (word: string): boolean => word.startsWith('-')
+
 /** Sorts arguments into options and operands. Undefined if there is an option that is not listed. */
 export function readOptions(args: string[], list: OptionList, stopAtOperand = false): Arguments | undefined {
   const read: Arguments = { options: [], operands: [], optionsEnd: 0 }

@@ -9,6 +9,8 @@ import { findClosed, type Closed } from '../walk.ts'
 import { matchName } from '../wildcard.ts'
 import type { Operand } from './read-only.ts'
 
+const MOST_LEFT_OUT = 50
+
 export const isStream = (path: string): boolean => /^(?:-|\/dev\/(?:null|stdin|stdout|stderr))$/.test(path)
 
 /** A word for an unknown program counts as a path if it is one, or could become one. */
@@ -53,19 +55,24 @@ export interface Reach {
 async function judgeContents(
   policy: CompiledPolicy,
   place: Place,
-  { access, path, named = '*' }: Operand,
+  { access, path, named = '*', followsLinks }: Operand,
   { leftOut }: Reach,
 ): Promise<Ruling[]> {
   const { real } = place
   const kind = access === 'write' ? 'write' : 'read'
-  const all = await findClosed(policy, real, kind, { followsLinks: kind === 'read' && !leftOut })
+  const all = await findClosed(policy, real, kind, {
+    followsLinks: followsLinks || (kind === 'read' && !leftOut),
+    // Installed packages hold no secrets of the user's, but they may link to them.
+    entersPackages: followsLinks,
+    readsGitSettings: kind === 'read',
+  })
   const closed = all?.filter((each) => each.isFolder || matchName(named, basename(each.path)))
-  if (!closed || (leftOut && closed.length > 50)) return [ask('large-search', shown(policy, real))]
+  if (!closed || (leftOut && closed.length > MOST_LEFT_OUT)) return [ask('large-search', shown(policy, real))]
+  const reached = leftOut ? closed.find(({ isLink }) => followsLinks && isLink) : closed[0]
+  if (reached)
+    return [ask(kind === 'read' ? 'may-show-secret' : 'protected-file', shown(policy, join(real, reached.path)))]
   if (closed.length > 0) leftOut?.push({ ...place, given: path, closed })
-  const [first] = leftOut ? [] : closed
-  return first
-    ? [ask(kind === 'read' ? 'may-show-secret' : 'protected-file', shown(policy, join(real, first.path)))]
-    : []
+  return []
 }
 
 /** What stands against a command's use of a file, given that the command itself is allowed. */

@@ -9,6 +9,8 @@ export interface Operand {
   access: Access | 'unknown'
   /** If it is a folder, all that is in it is reached too. */
   deep?: boolean
+  /** The program follows the links in the folder, and cannot be told to pass over them. */
+  followsLinks?: boolean
   /** Of the files in the folder, only those whose names match this wildcard are reached. */
   named?: string
 }
@@ -34,12 +36,14 @@ const SEARCH =
   'no-filename no-messages only-matching quiet with-filename word-regexp after-context= before-context= max-count= regexp='
 
 export const GREP: Reader = {
-  short: 'abcEFGhHiIlLnoPqrsvwxzZA:B:C:e:m:',
+  short: 'abcEFGhHiIlLnoPqrRsvwxzZA:B:C:e:m:',
   long: `${SEARCH} color colour context null extended-regexp perl-regexp recursive binary-files= exclude= exclude-dir= include=`,
   counts: true,
   access: 'read',
   script: /^/,
-  deep: (read) => hasOption(read, 'r', 'recursive'),
+  // GNU's grep takes the next word for the value of a bare `--context`, and BSD's does not.
+  accepts: (_, { options }) => options.every(({ name, value }) => name !== 'context' || value !== undefined),
+  deep: (read) => hasOption(read, 'r', 'R', 'recursive'),
 }
 const ENDS: Reader = { short: 'qvc:n:', long: 'bytes= lines=', counts: true, access: 'read' }
 const AWK: Reader = { short: 'F:v:', access: 'read', script: { test: awkOnlyPrints } }
@@ -50,7 +54,7 @@ const VERSION = /^(?:(?:node|npm) (?:-v|--version)|python3? (?:-V|--version)|(?:
 
 const NPM_LISTS = /^(?:run|(?:ls|list)(?: --depth=\d+)?)$/
 
-// An option is listed only if it cannot write, start a program, follow links or name a further file to read.
+// An option is listed only if it cannot write, start a program or name a further file to read. Only `grep -R` follows links.
 const READERS = new Map<string, Reader>(
   Object.entries<Reader>({
     awk: AWK,
@@ -206,13 +210,14 @@ function readListed(args: string[], reader: Reader): Reading | undefined {
   if (!access) return { operands: [] }
 
   const deep = !namesOnly && reader.deep?.(read)
+  const followsLinks = reader === GREP && hasOption(read, 'R')
   const paths = words.length === 0 && (deep || access === 'list') ? ['.'] : words
   // The BSD tools take every word after the first operand for a file.
   const late = reader.deep
     ? []
     : args.slice((read.operands[0] ?? args.length) + 1, read.optionsEnd).filter((word) => !words.includes(word))
   return {
-    operands: [...paths, ...late].map((path) => ({ path, access, deep })),
+    operands: [...paths, ...late].map((path) => ({ path, access, deep, followsLinks })),
     optionsEnd: reader.deep && reader.script ? read.optionsEnd : undefined,
   }
 }

@@ -8,7 +8,7 @@ export interface Word {
   /** Where it stands in the call's own command line, if it does. */
   start?: number
   end?: number
-  /** Set when its only variables are those of the loops around it. */
+  /** Set when all that it depends on is the loops around it and values that Git can be asked for. */
   template?: Template
   /** Set when the whole word is an unquoted `$(…)` around one pipeline: that pipeline's last command. */
   outputOf?: Command
@@ -16,15 +16,15 @@ export interface Word {
   isPipe?: boolean
 }
 
-/** A `for` loop's variable, and the words that it runs over. */
-export interface Loop {
-  name: string
-  words: Word[]
-}
+/** A loop's variable. With `for` it runs over words, and with `while read` over the lines that a pipe brings. */
+export type Loop = { name: string } & ({ words: Word[] } | { linesOf: Command })
+
+/** What gives a part of a word its value: a loop, or a substitution such as `$(git merge-base HEAD main)`. */
+export type Filler = Loop | { answerOf: Command }
 
 interface Template {
-  /** The stretches of the word's text that a loop's value replaces. */
-  slots: { from: number; to: number; loop: Loop; quoted: boolean }[]
+  /** The stretches of the word's text that a value replaces. */
+  slots: { from: number; to: number; filler: Filler; quoted: boolean }[]
   isGlob?: boolean
 }
 
@@ -48,6 +48,8 @@ export interface Command {
   vouched?: boolean
   /** It is in the body of a loop. */
   repeats?: boolean
+  /** It is in the body of a `while read` loop, and can read that loop's input. */
+  sharesInput?: boolean
   /** The simple command before it in a pipe. Left out if either redirects anything but its errors to `/dev/null`. */
   pipedFrom?: Command
   /** The `xargs` or `find` command that starts it with file names. */
@@ -59,7 +61,7 @@ export interface Script {
   commands: Command[]
   /** The first piece that is not understood. The commands are then only those that could be made out. */
   unclear?: string
-  /** The start of its first `for` loop. The loop's commands are listed once. */
+  /** The start of its first loop. The loop's commands are listed once. */
   loop?: string
 }
 
