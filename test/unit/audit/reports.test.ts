@@ -105,3 +105,9 @@ test('event numbers and dates are read as typed', () => {
   expect(midnight('2026-12-31', 1)).toBe(new Date(2027, 0, 1).getTime())
   expect(midnight('2026-02-30')).toBeUndefined()
 })
+
+test('HTML shows why a patch was refused beside the patch', async () => {
+  const { record, exportText } = installation()
+  const patch = called('edit', { path: 'a' }, { denied: true, result: 'not that file', diff: '@@ -1 +1 @@\n-a\n+b' })
+  expect(await exportText(record([started(), ...patch]), { format: 'html' })).toMatch(/<ins>\+b.*not that file/s)
+})

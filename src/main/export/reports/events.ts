@@ -42,7 +42,7 @@ export function* verifiedEvents(
       continue
     }
     withheld.push(seq)
-    // Without its output, a result still says how the call ended.
+    // Without its output, a result still says how the call ended. The first pass only counts its diff's lines.
     if (event?.type === 'tool.result' && !chosen.has(seq)) {
       const { callId, outcome, exitCode, diff } = event.data
       yield {

@@ -58,9 +58,8 @@ function callStep(
 <div class="by">${notes.filter(Boolean).join(' · ')}</div>${[
     target.length > TARGET_SHOWN && markup`<pre>${revealHidden(target)}</pre>`,
     showsArguments && markup`<pre>${excerpt(JSON.stringify(data.arguments, null, 2) ?? '')}</pre>`,
-    result?.diff
-      ? markup`<pre>${excerpt(result.diff).split('\n').map(diffLine)}</pre>`
-      : output && markup`<pre>${output}</pre>`,
+    result?.diff && markup`<pre>${excerpt(result.diff).split('\n').map(diffLine)}</pre>`,
+    (!result?.diff || call.outcome !== 'succeeded') && output && markup`<pre>${output}</pre>`,
   ]}</details>`
 }
 

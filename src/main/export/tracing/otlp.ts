@@ -1,6 +1,6 @@
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http'
 import { JsonTraceSerializer } from '@opentelemetry/otlp-transformer'
-import { DocketError, codeOf } from '../../../shared/errors.ts'
+import { DocketError } from '../../../shared/errors.ts'
 import type { Write } from '../output.ts'
 import type { Report } from '../reports/report.ts'
 import { text } from './messages.ts'
@@ -13,6 +13,8 @@ export interface Destination {
   includeContent: boolean
 }
 
+const SPANS_IN_A_LINE = 2000
+
 /** The format of OpenTelemetry's file exporter: one export request in JSON on each line. */
 export function writeOtlp(report: Report, write: Write, { includeContent = false }: ExportOptions): void {
   // A line may hold many runs, so that a session of usual size is one JSON document.
@@ -22,11 +24,14 @@ export function writeOtlp(report: Report, write: Write, { includeContent = false
     write('\n')
   }
   for (const batch of spanBatches(report, includeContent)) {
-    if (spans.length >= 2000 && batch.spans.length > 0) flush()
+    if (spans.length >= SPANS_IN_A_LINE && batch.spans.length > 0) flush()
     spans.push(...batch.spans)
   }
   flush()
 }
+
+/** The exporter's own errors have a `code` property even when they have no code. */
+const causeOf = (error?: Error & { code?: string | number }): string => String(error?.code ?? (error?.message || '?'))
 
 /** `onRunSent` hears the `seq` of each run's end once the receiver has taken all of that run. */
 export async function sendSpans(
@@ -45,14 +50,7 @@ export async function sendSpans(
         const { code, error } = await new Promise<{ code: number; error?: Error }>((resolve) =>
           exporter.export(spans, resolve),
         )
-        if (code !== 0)
-          throw new DocketError(
-            'not-sent',
-            text.notSent(
-              endpoint,
-              [codeOf(error), error?.message].find((cause) => cause && cause !== 'undefined') ?? '?',
-            ),
-          )
+        if (code !== 0) throw new DocketError('not-sent', text.notSent(endpoint, causeOf(error)))
       }
       if (runEnd) onRunSent?.(runEnd)
     }
