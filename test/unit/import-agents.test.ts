@@ -124,6 +124,7 @@ describe('Gemini CLI', () => {
       refused('no', 'cancelled', '[Operation Cancelled] Reason: User denied execution.'),
       refused('policy', 'error', 'Tool execution denied by policy.'),
       refused('hook', 'error', 'Tool execution blocked: not here'),
+      refused('stop', 'error', 'Agent execution stopped by hook: enough'),
     ]
     const records = [
       header,
@@ -137,6 +138,7 @@ describe('Gemini CLI', () => {
     expect(remembered(session)).toEqual(['Keep.', 'Instead.'])
     expect(session.calls.map(({ outcome, by }) => `${outcome} ${by}`)).toEqual([
       'denied user',
+      'denied agent',
       'denied agent',
       'denied agent',
     ])

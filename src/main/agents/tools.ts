@@ -34,13 +34,24 @@ export function writeWhole(path: unknown, content: unknown): ActionDetails & { k
   return write(path, typeof path === 'string' && typeof content === 'string' ? { path, content } : undefined)
 }
 
-export function replace(path: unknown, passages: { from: unknown; to: unknown; all?: unknown }[]): ActionDetails {
+type Passage = { from: unknown; to: unknown; all?: unknown }
+
+export function replace(path: unknown, passages: Passage[]): ActionDetails {
   const replacements = passages.flatMap(({ from, to, all }) =>
     typeof from === 'string' ? { from, to: asText(to) ?? '', all: all === true } : [],
   )
   const isWhole = typeof path === 'string' && passages.length > 0 && replacements.length === passages.length
   return write(path, isWhole ? { path, replacements } : undefined)
 }
+
+/** For an edit tool that makes the file when it is given one empty passage. */
+export function replaceOrCreate(path: unknown, passages: Passage[]): ActionDetails {
+  const [first] = passages
+  return passages.length === 1 && first?.from === '' ? writeWhole(path, first.to) : replace(path, passages)
+}
+
+/** The folder that a glob starts from. */
+export const folderOfGlob = (glob: string): string => glob.replace(/[^\\/]*[*?[{].*$/s, '')
 
 export function search(pattern: unknown, paths: unknown, glob: unknown): ActionDetails & { kind: 'search' } {
   return { kind: 'search', target: asText(pattern) ?? '', paths: texts(paths), namesOnly: false, glob: asText(glob) }
@@ -49,7 +60,7 @@ export function search(pattern: unknown, paths: unknown, glob: unknown): ActionD
 export const fetchUrl = ({ url }: Fields): ActionDetails => ({ kind: 'url', target: asText(url) ?? '', paths: [] })
 
 /** It counts as a tool of its server, so that a rule for the whole server covers it. */
-export const readMcpResource: ToolReader = ({ server }) => ({
+export const readMcpResource = ({ server }: Fields): ActionDetails => ({
   kind: 'mcp',
   target: `${asText(server) ?? ''}/read_resource`,
   paths: [],

@@ -3,11 +3,12 @@ import { system } from '../platform/system.ts'
 import { judgePlace, limitsOn } from './files.ts'
 import { byName, compilePolicy, type CompiledPolicy } from './compiled-policy.ts'
 import { hostOf } from './hosts.ts'
-import type { Judgement, Policy } from './policy.ts'
-import { ask, builtIn, combine, type Ruling, type Rulings } from './ruling.ts'
+import { ANY_SERVER, type Judgement, type Policy } from './policy.ts'
+import { ask, builtIn, byRule, combine, inDoubt, type Ruling, type Rulings } from './ruling.ts'
 import { judgeSearch, placesOf } from './search.ts'
 import { parserFor } from './shell/grammar.ts'
 import { judgeShell } from './shell/judge.ts'
+import { matchName } from './wildcard.ts'
 
 export type { Judgement, Policy } from './policy.ts'
 
@@ -24,6 +25,12 @@ function judgeNamed(compiled: CompiledPolicy, kind: 'url' | 'mcp' | 'tool', name
   const suggestion = heeded && !/[*?]/.test(name) ? `${kind}(${name})` : undefined
   return [...byName(compiled.limiting, kind, name), allowed ?? ask(kind, name, suggestion)]
 }
+
+/** A call that could go to any server may fall under each server's deny and ask rules. */
+const limitsOnAnyServer = ({ limiting }: CompiledPolicy, target: string): Ruling[] =>
+  limiting
+    .filter((rule) => rule.kind === 'mcp' && matchName(rule.name.replace(/^[^/]*/, ANY_SERVER), target))
+    .map((rule) => inDoubt(byRule(rule)))
 
 const judgeReads = (compiled: CompiledPolicy, paths: string[]): Ruling[] =>
   placesOf(compiled, paths).flatMap((place) => judgePlace(compiled, place, 'read'))
@@ -48,7 +55,10 @@ function judgePlainly(compiled: CompiledPolicy, action: Action): Ruling[] {
       return host ? judgeNamed(compiled, 'url', host) : []
     }
     case 'mcp':
-      return judgeNamed(compiled, 'mcp', target)
+      return [
+        ...judgeNamed(compiled, 'mcp', target),
+        ...(target.startsWith(`${ANY_SERVER}/`) ? limitsOnAnyServer(compiled, target) : []),
+      ]
     case 'agent':
       return [builtIn('allow', 'subagent')]
     default:

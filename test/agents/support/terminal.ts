@@ -11,7 +11,7 @@ const PATIENCE = { timeout: 60_000, interval: 200 }
 /** What a terminal answers when it is asked for its cursor's place and its kind. */
 const REPLIES = { '\x1b[6n': '\x1b[1;1R', '\x1b[c': '\x1b[?62c' }
 
-function openTerminal(agent, words: string[]) {
+export function openTerminal(agent, words: string[]) {
   const line = `stty cols 140 rows 50; exec ${words.map(quoted).join(' ')}`
   const env = { ...agent.env, TERM: 'xterm-256color' }
   const child = spawn('script', ['--quiet', '--flush', '--command', line, '/dev/null'], { cwd: agent.project, env })

@@ -7,15 +7,13 @@ function edit(path: unknown, edits: unknown[]): ActionDetails {
   const passages = edits
     .map(asFields)
     .map(({ old_string: from, new_string: to, replace_all: all }) => ({ from, to, all }))
-  const [first] = passages
-  // An edit with an empty passage makes the file.
-  return passages.length === 1 && first?.from === '' ? tool.writeWhole(path, first.to) : tool.replace(path, passages)
+  return tool.replaceOrCreate(path, passages)
 }
 
 /** A pattern that is absolute is searched from its own folder, whatever `path` says. */
 function glob({ pattern, path }: Fields): ActionDetails {
   const given = asText(pattern) ?? ''
-  const folder = win32.isAbsolute(given) ? given.replace(/[^\\/]*[*?[{].*$/s, '') : path
+  const folder = win32.isAbsolute(given) ? tool.folderOfGlob(given) : path
   return { ...tool.search(pattern, folder, undefined), namesOnly: true }
 }
 

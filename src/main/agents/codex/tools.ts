@@ -1,24 +1,21 @@
 import { win32 } from 'node:path'
 import type { Dialect } from '../../../shared/actions.ts'
 import { asList, asText } from '../../../shared/json.ts'
+import { programName } from '../../policy/shell/script.ts'
 import * as tool from '../tools.ts'
-
-const programOf = (path: unknown): string =>
-  asText(path)
-    ?.split(/[\\/]/)
-    .at(-1)
-    ?.toLowerCase()
-    .replace(/\.exe$/, '') ?? ''
 
 const DIALECTS = new Map<string, Dialect>([
   ...['pwsh', 'powershell', 'cmd'].map((name) => [name, 'powershell'] as const),
   ...['bash', 'sh', 'zsh', 'dash'].map((name) => [name, 'bash'] as const),
 ])
 
+const dialectOf = (program: unknown): Dialect | undefined => DIALECTS.get(programName(asText(program) ?? ''))
+
 /** The script of an argument list such as `bash -lc SCRIPT` or `powershell.exe -NoProfile -Command SCRIPT`. */
 function scriptIn(words: string[]): string | undefined {
-  if (DIALECTS.get(programOf(words[0])) !== 'powershell')
-    return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? words[2] : undefined
+  const dialect = dialectOf(words[0])
+  if (dialect !== 'powershell')
+    return dialect && words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? words[2] : undefined
   const at = words.findIndex((word) => /^(-c|-command|\/c)$/i.test(word))
   return at === -1 ? undefined : words.slice(at + 1).join(' ')
 }
@@ -39,7 +36,7 @@ const shell: tool.ToolTable[string] = (fields, _, usual) => {
   const words = tool.texts(asList(command))
   const line = asText(command) ?? scriptIn(words) ?? words.join(' ')
   const patch = patchIn(words, line)
-  if (patch === undefined) return tool.shell(line, DIALECTS.get(programOf(words[0] ?? fields.shell)) ?? usual, folder)
+  if (patch === undefined) return tool.shell(line, dialectOf(words[0] ?? fields.shell) ?? usual, folder)
   const inFolder = (path: string): string => (folder && !win32.isAbsolute(path) ? `${folder}/${path}` : path)
   const moved = patch.replace(
     /^([ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): *)(.+)/gm,

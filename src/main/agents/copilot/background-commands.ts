@@ -57,8 +57,8 @@ export class BackgroundCommands {
     return Array.from(this.#byShell.values(), ({ call }) => call)
   }
 
-  entries(): [string, OpenCall][] {
-    return Array.from(this.#byShell, ([shellId, { call }]) => [String(shellId), call])
+  byShell(): Map<string, OpenCall> {
+    return new Map(Array.from(this.#byShell, ([shellId, { call }]) => [String(shellId), call]))
   }
 
   take(shellId: unknown): Command | undefined {

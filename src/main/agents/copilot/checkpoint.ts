@@ -12,7 +12,7 @@ import { asFields } from '../../../shared/json.ts'
 import { describeWith } from '../tools.ts'
 import { TOOLS } from './tools.ts'
 
-type Hook = NonNullable<SessionHooks['onPreToolUse']>
+export type Hook = NonNullable<SessionHooks['onPreToolUse']>
 type HookInput = Parameters<Hook>[0]
 type HookOutput = Exclude<Awaited<ReturnType<Hook>>, void>
 type ResultInput = Parameters<NonNullable<SessionHooks['onPostToolUse']>>[0]

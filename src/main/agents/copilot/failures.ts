@@ -2,13 +2,13 @@
 import type { RunError } from '../../../shared/events/index.ts'
 import { asNumber, asText, type Fields } from '../../../shared/json.ts'
 import { clip } from '../../../shared/text.ts'
-import { parseObject } from '../../chain/verify/format.ts'
+import { parseObject } from '../logs/reading/salvage.ts'
 import type { RawEvent } from './raw-event.ts'
 
 /** From the data of `model.call_failure`, whose message is the service's error, or a transport's, as JSON. */
 export function wordsOf({ errorMessage }: Fields): string {
   const said = asText(errorMessage) ?? ''
-  return clip(asText(parseObject(said)?.message) ?? said.replace(/^"(.*)"$/s, '$1'), 1000)
+  return clip(asText(parseObject(said.trim())?.message) ?? said.replace(/^"(.*)"$/s, '$1'), 1000)
 }
 
 /** The data of `session.error`, with the words of the failed request that caused it. Copilot's own errors are whole. */

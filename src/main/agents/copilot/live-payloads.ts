@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
-import type { Attachment, DocketEvent, EventData } from '../../../shared/events/index.ts'
-import { asFields, asList, asNumber, asText, extraOf, type Fields } from '../../../shared/json.ts'
+import type { Attachment, DocketEvent } from '../../../shared/events/index.ts'
+import { asFields, asList, asText, extraOf, type Fields } from '../../../shared/json.ts'
 
 const KINDS: Record<string, Attachment['kind']> = { blob: 'image', directory: 'folder' }
 
@@ -14,12 +14,6 @@ export function withAttachments(event: DocketEvent, data: Fields): DocketEvent {
   }))
   return { ...event, data: { ...event.data, attachments, extra: extraOf(event.data.extra ?? {}, ['attachments']) } }
 }
-
-export const compactionOf = (data: Fields): EventData<'context.compacted'> => ({
-  tokensRemoved: asNumber(data.tokensRemoved),
-  summary: asText(data.summaryContent),
-  extra: extraOf(data, ['success', 'tokensRemoved', 'summaryContent']),
-})
 
 /** The calls that the runtime is about to put to the pre-tool hook, or has refused for arguments that are not JSON. */
 export function callsInHook({

@@ -1,10 +1,11 @@
-import type { ModelCapabilitiesOverride, SessionHooks } from '@github/copilot-sdk'
+import type { ModelCapabilitiesOverride } from '@github/copilot-sdk'
 import { asFields, asText } from '../../../shared/json.ts'
 import type { Launch } from '../../../shared/launch.ts'
 import type { Settings } from '../../../shared/settings.ts'
 import { reasonsByName } from '../../config/endpoints/facts.ts'
 import type { Fit } from '../../config/endpoints/fit.ts'
 import { listCopilotModels } from './account.ts'
+import type { Hook } from './checkpoint.ts'
 import type { Part } from './integrations.ts'
 
 /** The share of a context that is kept free for the answer. */
@@ -59,8 +60,6 @@ async function effortsFor(launch: Launch, settings: Settings, fit?: Fit): Promis
   // For Anthropic's API the runtime knows each model's ways.
   return endpoint.kind === 'anthropic' ? {} : { subagentEffort: effortless }
 }
-
-type Hook = NonNullable<SessionHooks['onPreToolUse']>
 
 /** A model can ask for an effort for the subagent that it starts. */
 export const withEffortFitted =

@@ -102,6 +102,12 @@ export function resultOf(data: Fields, { called, output }: OpenCall): EventData<
   }
 }
 
+export const compactionOf = (data: Fields): EventData<'context.compacted'> => ({
+  tokensRemoved: asNumber(data.tokensRemoved),
+  summary: asText(data.summaryContent),
+  extra: extraOf(data, ['success', 'tokensRemoved', 'summaryContent']),
+})
+
 export function usageOf(data: Fields): EventData<'usage.recorded'> {
   return {
     model: asText(data.model),

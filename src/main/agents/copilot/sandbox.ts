@@ -116,8 +116,7 @@ export class Sandbox {
   /** Tells of each MCP server that fails to start in the sandbox, once. The agent would only lack its tools. */
   blockedServers({ type, data }: RawEvent): DocketEvent[] {
     if (!type.startsWith('session.mcp_server') || sandboxProfileOf(this.#setup.launch) === 'off') return []
-    const fields = asFields(data)
-    return (Array.isArray(fields.servers) ? fields.servers.map(asFields) : [fields]).flatMap((server) => {
+    return (Array.isArray(data.servers) ? data.servers.map(asFields) : [data]).flatMap((server) => {
       const subject = String(server.serverName ?? server.name)
       if (server.status !== 'failed' || this.#failedServers.has(subject)) return []
       this.#failedServers.add(subject)

@@ -6,7 +6,7 @@ import { text } from './messages.ts'
 import { errorOf, resultOf, usageOf } from './payloads.ts'
 import type { RawEvent } from './raw-event.ts'
 import { Translator } from './translate.ts'
-import { callsInHook, compactionOf, withAttachments } from './live-payloads.ts'
+import { callsInHook, withAttachments } from './live-payloads.ts'
 import { BackgroundCommands, isLeftRunning } from './background-commands.ts'
 import { RecentIds } from '../live/recent-ids.ts'
 import { withWords, wordsOf } from './failures.ts'
@@ -77,7 +77,7 @@ export class LiveTranslator extends Translator {
 
   /** The commands that are left running, by their shell's id. */
   leftRunning(): Map<string, OpenCall> {
-    return new Map(this.#background.entries())
+    return this.#background.byShell()
   }
 
   /** For a command that Docket has ended, of which the runtime tells nothing. */
@@ -153,8 +153,6 @@ export class LiveTranslator extends Translator {
         return []
       case 'assistant.usage':
         return [this.event(raw, 'usage.recorded', { ...usageOf(data), context: this.#contexts.get(raw.agentId) })]
-      case 'session.compaction_complete':
-        return data.success ? [this.event(raw, 'context.compacted', compactionOf(data))] : super.translate(raw)
       case 'session.error': {
         const told = withWords(data, this.#failures.get(raw.agentId)?.data)
         return [
@@ -163,7 +161,7 @@ export class LiveTranslator extends Translator {
         ]
       }
       case 'session.warning':
-        if (QUIET_WARNINGS.has(data.warningType)) return raw.ephemeral ? [] : super.translate(raw)
+        if (QUIET_WARNINGS.has(data.warningType)) return this.#unlessEphemeral(raw)
         return [
           this.event(raw, 'run.warning', { message: asText(data.message) ?? '', extra: extraOf(data, ['message']) }),
         ]
@@ -174,14 +172,16 @@ export class LiveTranslator extends Translator {
               ...super.translate(raw),
               this.event(raw, 'run.warning', { message: text.switched(data.newModel) }, `${raw.id}:warning`),
             ]
-          : raw.ephemeral
-            ? []
-            : super.translate(raw)
+          : this.#unlessEphemeral(raw)
       case 'session.idle':
         return raw.agentId ? [] : [this.event(raw, 'session.idle', {})]
       default:
-        return raw.ephemeral || ECHOES.has(raw.type) ? [] : super.translate(raw)
+        return ECHOES.has(raw.type) ? [] : this.#unlessEphemeral(raw)
     }
+  }
+
+  #unlessEphemeral(raw: RawEvent): DocketEvent[] {
+    return raw.ephemeral ? [] : super.translate(raw)
   }
 
   #draftOf(raw: RawEvent): Draft {

@@ -3,7 +3,7 @@ import type { DocketEvent, EventData, EventType } from '../../../shared/events/i
 import { asFields, asText, extraOf } from '../../../shared/json.ts'
 import { maskText } from '../../secrets/mask.ts'
 import { type OpenCall, OpenCalls } from '../live/open-calls.ts'
-import { callOf, errorOf, isFromPerson, isRefusal, messageOf, promptOf, resultOf } from './payloads.ts'
+import { callOf, compactionOf, errorOf, isFromPerson, isRefusal, messageOf, promptOf, resultOf } from './payloads.ts'
 import type { RawEvent } from './raw-event.ts'
 
 interface Subagent {
@@ -59,6 +59,8 @@ export class Translator {
             extra: extraOf(data, ['errorType', 'message', 'statusCode']),
           }),
         ]
+      case 'session.compaction_complete':
+        return data.success ? [this.event(raw, 'context.compacted', compactionOf(data))] : this.keep(raw)
       case 'system.message':
         return this.#keepSystemPrompt(raw)
       default:

@@ -61,13 +61,16 @@ function encode(event: string, reply: HookReply): string {
   if (event !== 'BeforeTool') return '{}'
   if (!('message' in reply))
     return JSON.stringify(reply.arguments ? { hookSpecificOutput: { tool_input: reply.arguments } } : {})
-  const { verdict: decision, message } = reply
-  return JSON.stringify(decision === 'ask' ? { decision, systemMessage: message } : { decision, reason: message })
+  const { verdict: decision, message, stop } = reply
+  if (decision === 'ask') return JSON.stringify({ decision, systemMessage: message })
+  return JSON.stringify({ decision, reason: message, ...(stop && { continue: false }) })
 }
 
-/** A turn that the person ends fires no hook, and leaves only this line in the log. */
+/** A turn that the person or a hook ends fires no hook, and leaves only one of these lines in the log. */
+const STOPPED = /^(?:Request cancelled\.$|Agent execution stopped: )/
+
 function eventsIn({ id, timestamp, parentId, data }: DocketEvent<'engine.event'>): DocketEvent[] {
-  const isStop = !parentId && data.type === 'info' && asFields(data.data).content === 'Request cancelled.'
+  const isStop = !parentId && data.type === 'info' && STOPPED.test(asText(asFields(data.data).content) ?? '')
   return isStop ? [{ id: `${id}:stop`, type: 'run.ended', timestamp, data: { outcome: 'stopped' } }] : []
 }
 

@@ -1,11 +1,12 @@
 import type { ActionDetails } from '../../../shared/actions.ts'
 import { asNumber, asText, type Fields } from '../../../shared/json.ts'
+import { ANY_SERVER } from '../../policy/policy.ts'
 import * as tool from '../tools.ts'
 
-/** An edit with an empty passage makes the file. Older versions count the replacements instead of allowing several. */
+/** Older versions count the replacements instead of allowing several. */
 function edit({ file_path: path, old_string: from, new_string: to, ...rest }: Fields): ActionDetails {
   const all = rest.allow_multiple === true || (asNumber(rest.expected_replacements) ?? 1) > 1
-  return from === '' ? tool.writeWhole(path, to) : tool.replace(path, [{ from, to, all }])
+  return tool.replaceOrCreate(path, [{ from, to, all }])
 }
 
 /** Today's versions ignore `path` and `include`, which older ones took. The glob `*` stands for all files, ignored ones too. */
@@ -20,7 +21,7 @@ function readMany(fields: Fields): ActionDetails {
   const wanted = [...tool.texts(fields.paths), ...tool.texts(fields.include)]
   const isGlob = (text: string): boolean => /[*?[{]/.test(text)
   const globs = wanted.filter(isGlob)
-  const folders = globs.map((glob) => glob.replace(/[^\\/]*[*?[{].*$/s, '') || '.')
+  const folders = globs.map((glob) => tool.folderOfGlob(glob) || '.')
   const paths = [...wanted.filter((text) => !isGlob(text)), ...new Set(folders)]
   const glob = globs.length === 1 && wanted.length === 1 ? globs[0] : '*'
   return tool.search('.*', paths, glob)
@@ -31,6 +32,12 @@ function fetchUrls(fields: Fields): ActionDetails {
   const words = `${asText(fields.url) ?? ''} ${asText(fields.prompt) ?? ''}`.split(/\s+/)
   const urls = [...new Set(words.filter((word) => word.includes('://')))]
   return urls.length > 1 ? { kind: 'url', target: urls.join(' '), paths: [] } : tool.fetchUrl({ url: urls[0] })
+}
+
+/** It lists resources as `SERVER:URI`, but finds a bare URI on whichever server has it. */
+function readResource({ uri }: Fields): ActionDetails {
+  const server = /^([^:]+):[a-z][a-z\d+.-]*:\/\//i.exec(asText(uri) ?? '')?.[1]
+  return tool.readMcpResource({ server: server ?? ANY_SERVER })
 }
 
 const subagent = ({ agent_name: name, objective }: Fields): ActionDetails => tool.subagent({ name: name ?? objective })
@@ -46,7 +53,7 @@ export const TOOLS: tool.ToolTable = {
   write_file: ({ file_path: path, content }) => tool.writeWhole(path, content),
   replace: edit,
   web_fetch: fetchUrls,
-  read_mcp_resource: ({ uri }) => tool.otherTool({ description: uri }),
+  read_mcp_resource: readResource,
   invoke_agent: subagent,
   delegate_to_agent: subagent,
   codebase_investigator: subagent,

@@ -21,6 +21,9 @@ export interface HookProcess {
   env: Record<string, string>
 }
 
+/** A gate's hook that times out denies its call, and a person may be away for days. */
+export const GATE_PATIENCE_SECONDS = 14 * 86_400
+
 const DEFAULT_SECONDS = 600
 const BLOCKING_EXIT_CODE = 2
 

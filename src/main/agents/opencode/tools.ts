@@ -4,9 +4,7 @@ import * as tool from '../tools.ts'
 
 function edit(path: unknown, edits: unknown[]): ActionDetails {
   const passages = edits.map(asFields).map(({ oldString: from, newString: to, replaceAll: all }) => ({ from, to, all }))
-  const [first] = passages
-  // An edit with an empty passage writes the whole file.
-  return passages.length === 1 && first?.from === '' ? tool.writeWhole(path, first.to) : tool.replace(path, passages)
+  return tool.replaceOrCreate(path, passages)
 }
 
 /** OpenCode has two sets of file tools, which differ in this name. */

@@ -2,9 +2,8 @@ import type { ActionDetails } from '../../../shared/actions.ts'
 import type { Fields } from '../../../shared/json.ts'
 import * as tool from '../tools.ts'
 
-/** An edit with an empty passage makes the file. */
 const edit = ({ file_path: path, old_string: from, new_string: to, replace_all: all }: Fields): ActionDetails =>
-  from === '' ? tool.writeWhole(path, to) : tool.replace(path, [{ from, to, all }])
+  tool.replaceOrCreate(path, [{ from, to, all }])
 
 const shell: tool.ToolTable[string] = ({ command, directory }, _, usual) => tool.shell(command, usual, directory)
 
@@ -23,7 +22,7 @@ export const TOOLS: tool.ToolTable = {
   edit,
   replace: edit,
   notebook_edit: ({ notebook_path: path }) => tool.write(path),
-  read_mcp_resource: ({ server_name: server }, ...rest) => tool.readMcpResource({ server }, ...rest),
+  read_mcp_resource: ({ server_name: server }) => tool.readMcpResource({ server }),
   tool_search: tool.bookkeeping,
   web_fetch: tool.fetchUrl,
   agent: tool.subagent,

@@ -5,7 +5,7 @@ import { realPath } from '../../../policy/places.ts'
 import { madeIn, withOwnResult } from '../../clearance.ts'
 import type { AgentHost } from '../../launch.ts'
 import { answerForm, answerTo } from '../../live/questions.ts'
-import { beforeCall, denying, matches, objection, runHook } from '../../live/relayed-hooks.ts'
+import { beforeCall, denying, GATE_PATIENCE_SECONDS, matches, objection, runHook } from '../../live/relayed-hooks.ts'
 import type { Transcript } from '../../live/transcript.ts'
 import { stemOf } from '../../logs/format.ts'
 import { bookkeeping, otherTool, texts } from '../../tools.ts'
@@ -14,8 +14,6 @@ import { claude } from '../index.ts'
 import type { Options } from './options.ts'
 
 const GATE = 'gate'
-/** A callback that times out denies its call, and a person may be away for days. */
-const PATIENCE_SECONDS = 14 * 86_400
 
 /** Answers Claude Code's requests: its callback before each call, which is the gate, and what it asks after that. */
 export class Checkpoint {
@@ -37,7 +35,7 @@ export class Checkpoint {
 
   /** For the `initialize` request. A relayed hook's callback is named by its place in the list. */
   callbacks(): Fields {
-    const gate = { hookCallbackIds: [GATE], timeout: PATIENCE_SECONDS, onFailure: 'block' }
+    const gate = { hookCallbackIds: [GATE], timeout: GATE_PATIENCE_SECONDS, onFailure: 'block' }
     const byEvent: Record<string, Fields[]> = { PreToolUse: [gate] }
     for (const [index, { event, matcher }] of this.#options.hooks.entries()) {
       if (event !== 'PreToolUse') (byEvent[event] ??= []).push({ matcher, hookCallbackIds: [String(index)] })
@@ -75,8 +73,10 @@ export class Checkpoint {
     const { hooks, hookPlace } = this.#options
     const guards = hooks.filter(({ event }) => event === 'PreToolUse')
     const refusal = await objection(guards, [made.toolName], input, hookPlace)
-    if (refusal) this.#transcript.refusedByAgent(call, refusal)
-    if (refusal) return denying(refusal)
+    if (refusal) {
+      this.#transcript.refusedByAgent(call, refusal)
+      return denying(refusal)
+    }
 
     const changedArguments = (narrowed?: Narrowed): unknown => narrowed && { ...asFields(made.arguments), ...narrowed }
     const clearance = await this.#transcript.clear(call, this.#actionOf(made, input), { changedArguments })

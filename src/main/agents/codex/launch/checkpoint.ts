@@ -46,8 +46,10 @@ export class Checkpoint {
 
     const names = name === 'apply_patch' ? [name, 'Edit', 'Write'] : [name]
     const refusal = await objection(this.#guards, names, input, { cwd: launch.folder, env })
-    if (refusal) this.#transcript.refusedByAgent(call, refusal)
-    if (refusal) return this.#deny(call, refusal)
+    if (refusal) {
+      this.#transcript.refusedByAgent(call, refusal)
+      return this.#deny(call, refusal)
+    }
     const changedArguments = (narrowed?: Narrowed): unknown =>
       narrowed && 'command' in narrowed ? { ...asFields(made.arguments), cmd: narrowed.command } : undefined
     const action = codex.describe(made)

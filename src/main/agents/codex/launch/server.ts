@@ -7,7 +7,7 @@ import type { AgentSetup, McpServerConfig } from '../../launch.ts'
 import { JsonLines } from '../../live/json-lines.ts'
 import { text } from '../../live/messages.ts'
 import { isSecretVariable, ownVariables } from '../../live/program.ts'
-import { type CommandHook, runHook } from '../../live/relayed-hooks.ts'
+import { type CommandHook, GATE_PATIENCE_SECONDS, runHook } from '../../live/relayed-hooks.ts'
 import { foldersDownTo, instructionsIn, type Trusted, trustedIn } from '../../live/repository.ts'
 import type { SandboxedSetup } from '../../live/sandbox/launcher.ts'
 import { withSettingsServers } from '../../live/settings-servers.ts'
@@ -16,8 +16,6 @@ import { texts } from '../../tools.ts'
 import { codex } from '../index.ts'
 
 export const SIGN_IN = 'codex login'
-/** A hook that times out denies its call, and a person may be away for days. */
-const PATIENCE_SECONDS = 14 * 86_400
 const ENDPOINT_KEY = 'DOCKET_API_KEY'
 
 export const request = (lines: JsonLines, method: string, params: Fields = {}): Promise<Fields> =>
@@ -40,7 +38,7 @@ function gateConfig({ launch, credential }: AgentSetup, command: string, trusted
   const provider = { name: 'Docket', base_url: launch.endpoint?.baseUrl, ...(credential && { env_key: ENDPOINT_KEY }) }
   return {
     'hooks.PreToolUse': [
-      { matcher: '.*', hooks: [{ type: 'command', command, timeout: PATIENCE_SECONDS, onFailure: 'block' }] },
+      { matcher: '.*', hooks: [{ type: 'command', command, timeout: GATE_PATIENCE_SECONDS, onFailure: 'block' }] },
     ],
     'features.hooks': true,
     // Input to a running terminal meets no hook, and these two tools run on the provider's side.

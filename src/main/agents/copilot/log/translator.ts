@@ -1,6 +1,5 @@
 import type { DocketEvent, EventData } from '../../../../shared/events/index.ts'
 import { asFields, asList, asText, extraOf, type Fields, isFields } from '../../../../shared/json.ts'
-import { compactionOf } from '../live-payloads.ts'
 import type { OpenCall } from '../../live/open-calls.ts'
 import type { RawEvent } from '../raw-event.ts'
 import { type Lineage, Translator } from '../translate.ts'
@@ -83,8 +82,6 @@ class LogEvents extends Translator {
         for (const request of asList(data.toolRequests).map(asFields))
           remember(this.announced, asText(request.toolCallId) ?? '', request, OPEN_CALLS_LIMIT)
         return [...super.translate(raw), ...this.#usage(raw, usageOfMessage(this.tokens, data))]
-      case 'session.compaction_complete':
-        return data.success ? [this.event(raw, 'context.compacted', compactionOf(data))] : this.keep(raw)
       case 'session.usage_record':
         return [this.event(raw, 'usage.recorded', usageOfCall(this.tokens, asFields(data.usage)))]
       case 'session.usage_checkpoint':
@@ -135,10 +132,10 @@ class LogEvents extends Translator {
 
   #track(call: LoggedCall): LoggedCall {
     this.calls.set(call.called.id, call)
-    for (const [id, oldest] of this.calls.size > OPEN_CALLS_LIMIT ? this.calls : []) {
-      this.calls.delete(id)
+    const [oldest] = this.calls.size > OPEN_CALLS_LIMIT ? this.calls.values() : []
+    if (oldest) {
+      this.calls.delete(oldest.called.id)
       this.openCalls.remove(oldest)
-      break
     }
     return call
   }

@@ -3,15 +3,7 @@ import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { asFields, asList, asText, type Fields } from '../../../../shared/json.ts'
-
-function parsed(line: string): Fields {
-  try {
-    return asFields(JSON.parse(line))
-  } catch {
-    // A crash can leave half a line.
-    return {}
-  }
-}
+import { parseObject } from '../../logs/reading/salvage.ts'
 
 /** A log's name ends in the start of the conversation's id. Should there be several, the one in use was written last. */
 export async function findLog(geminiFolder: string, nativeId: string): Promise<string | undefined> {
@@ -60,7 +52,7 @@ export class ChatLog {
     return bytes
       .toString('utf8', 0, whole)
       .split('\n')
-      .map(parsed)
+      .map((line) => parseObject(line.trim()) ?? {})
       .flatMap((record) => [record, ...asList(asFields(record.$set).messages).map(asFields)])
       .filter(({ type, id }) => type === 'gemini' && asText(id))
   }

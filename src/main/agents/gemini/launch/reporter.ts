@@ -1,14 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { RequestError, type RequestPermissionRequest } from '@agentclientprotocol/sdk'
 import type { Action, ToolCall } from '../../../../shared/actions.ts'
-import { asFields, asList, asNumber, asText, type Fields } from '../../../../shared/json.ts'
+import { asFields, asList, asText, type Fields } from '../../../../shared/json.ts'
 import { resultOf } from '../../acp/calls.ts'
 import { BARE_MESSAGE } from '../../acp/client.ts'
 import { ProtocolReporter } from '../../acp/reporter.ts'
 import type { GatedCall } from '../../clearance.ts'
 import { bounded } from '../../live/output-buffer.ts'
 import type { CallResult, Transcript } from '../../live/transcript.ts'
-import { exitCodeIn } from '../../logs/genai.ts'
+import { exitCodeIn, usageOf } from '../../logs/genai.ts'
 import { inexactPathIn } from '../hook-checks.ts'
 import { gemini } from '../index.ts'
 import { mcpToolOf } from '../tools.ts'
@@ -136,14 +136,7 @@ export class GeminiReporter extends ProtocolReporter {
     for (const { id, model, tokens, toolCalls } of await this.#log.read()) {
       if (tokens && !this.#counted.has(id)) {
         this.#counted.add(id)
-        const { input, output, cached, thoughts } = asFields(tokens)
-        this.transcript.add('usage.recorded', {
-          model: asText(model),
-          inputTokens: asNumber(input),
-          outputTokens: (asNumber(output) ?? 0) + (asNumber(thoughts) ?? 0),
-          cacheReadTokens: asNumber(cached),
-          context: this.context,
-        })
+        this.transcript.add('usage.recorded', { ...usageOf(model, asFields(tokens)), context: this.context })
       }
       const calls = asList(toolCalls).map(asFields)
       if (calls.length > 0 && !this.#listed.has(id)) {

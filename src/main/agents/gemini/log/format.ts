@@ -13,7 +13,7 @@ const isMessage = ({ id, type, content, timestamp }: Fields): boolean =>
   typeof id === 'string' && MESSAGE_TYPES.includes(type) && content !== undefined && timestamp !== undefined
 
 export const logs: LogFormat = {
-  version: 1,
+  version: 2,
   homeVariable: 'GEMINI_CLI_HOME',
   folders: (home = homedir()) => [join(home, '.gemini', 'tmp')],
   isRecord: (fields) =>

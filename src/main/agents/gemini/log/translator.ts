@@ -38,7 +38,8 @@ function decisionOf({ name, status }: Fields, result: string): LoggedDecision | 
   }
   if (status === 'success') return undefined
   if (/^\[Operation Cancelled\] Reason: User (denied|did not allow)/.test(result)) return { allowed: false, by: 'user' }
-  if (result.startsWith('Tool execution blocked')) return { allowed: false, by: 'agent', rule: 'hook' }
+  if (/^(Tool execution blocked|Agent execution stopped by hook)/.test(result))
+    return { allowed: false, by: 'agent', rule: 'hook' }
   if (!result.startsWith('Tool execution ')) return undefined
   if (result.includes('denied by policy')) return { allowed: false, by: 'agent', rule: 'policy' }
   return result.includes('requires user confirmation') ? { allowed: false, by: 'unattended' } : undefined
