@@ -44,7 +44,13 @@ export const LAYERS = {
 }
 
 /** The parts of these folders may import each other in any order that makes no ring. */
-export const RING_FREE = ['src/main/agents', 'src/shared', 'src/renderer/features', 'src/renderer/components']
+export const RING_FREE = [
+  'src/main/agents',
+  'src/main/policy',
+  'src/shared',
+  'src/renderer/features',
+  'src/renderer/components',
+]
 
 /** The folders of src/main/agents that are not an agent's adapter, but code that the adapters share. */
 export const ADAPTER_KITS = ['acp', 'live', 'logs']

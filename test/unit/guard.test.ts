@@ -4,7 +4,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { describeCall } from '../../src/main/agents/registry.ts'
-import { judgeAttached } from '../../src/main/policy/guard.ts'
+import { judgeAttached } from '../../src/main/policy/calls/guard.ts'
 import { brief, project } from './policy/project.ts'
 
 const SETTINGS = join(homedir(), '.claude', 'settings.json')

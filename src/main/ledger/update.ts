@@ -1,7 +1,7 @@
 // Fills the ledger's tables behind the log, since parsing commands is too slow for the path that the gate waits on.
 import { setImmediate } from 'node:timers/promises'
 import type { DocketEvent } from '../../shared/events/index.ts'
-import { analyseCall } from '../policy/findings.ts'
+import { analyseCall } from '../policy/findings/analyse.ts'
 import { holdsMask } from '../secrets/mask.ts'
 import { type DueCall, listSessionsBehind, readLedgerBatch } from './due.ts'
 import { type CallContext, contextReader } from './call-context.ts'

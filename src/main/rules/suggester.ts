@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Action } from '../../shared/actions.ts'
 import type { Suggestion } from '../../shared/api/rules.ts'
 import type { Judgement, Rule } from '../../shared/permissions.ts'
-import { decide } from '../policy/decide.ts'
+import { decide } from '../policy/calls/decide.ts'
 import type { Policy } from '../policy/policy.ts'
 import type { Cancellation } from '../platform/threads/protocol.ts'
 

@@ -10,8 +10,8 @@ import { failureOf, Translator } from '../../../src/main/agents/codex/launch/tra
 import { Transcript } from '../../../src/main/agents/live/transcript.ts'
 import { describeCall, findAdapter } from '../../../src/main/agents/registry.ts'
 import { shellScript } from '../../../src/main/hooks/client-script.ts'
-import { decide } from '../../../src/main/policy/decide.ts'
-import { judgeAttached } from '../../../src/main/policy/guard.ts'
+import { decide } from '../../../src/main/policy/calls/decide.ts'
+import { judgeAttached } from '../../../src/main/policy/calls/guard.ts'
 import { scratch } from '../../support/scratch.ts'
 import { brief, project } from '../policy/project.ts'
 

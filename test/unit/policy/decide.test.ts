@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { decide } from '../../../src/main/policy/decide.ts'
+import { decide } from '../../../src/main/policy/calls/decide.ts'
 import { brief, project } from './project.ts'
 import { actionOf } from '../../support/actions.ts'
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { analyseCall } from '../../../src/main/policy/findings.ts'
+import { analyseCall } from '../../../src/main/policy/findings/analyse.ts'
 import { actionOf } from '../../support/actions.ts'
 
 test.each([

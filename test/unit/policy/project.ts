@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { decide } from '../../../src/main/policy/decide.ts'
+import { decide } from '../../../src/main/policy/calls/decide.ts'
 import { scratch } from '../../support/scratch.ts'
 import { actionOf } from '../../support/actions.ts'
 import { agentPlaces } from '../../../src/main/agents/registry.ts'

@@ -5,7 +5,7 @@ import type { DocketEvent, SessionContext, StoredEvent } from '../../../shared/e
 import { MemoryProjection } from '../../../shared/projection/memory.ts'
 import { type Agent, type Call, type SessionSummary, TARGET_LIMIT } from '../../../shared/views.ts'
 import { Reviews } from '../../ledger/reviews.ts'
-import { analyseCall } from '../../policy/findings.ts'
+import { analyseCall } from '../../policy/findings/analyse.ts'
 import { holdsMask } from '../../secrets/mask.ts'
 import type { Connection } from '../../store/connection.ts'
 import { half, type Tick } from '../../platform/progress.ts'

@@ -1,12 +1,12 @@
 // Judging the calls of an agent that has permissions of its own.
-import type { Action } from '../../shared/actions.ts'
-import { byName, compilePolicy, type CompiledPolicy } from './compiled-policy.ts'
+import type { Action } from '../../../shared/actions.ts'
+import { byName, compilePolicy, type CompiledPolicy } from '../compiled-policy.ts'
 import { decideWith } from './decide.ts'
-import { hostOf } from './hosts.ts'
+import { hostOf } from '../hosts.ts'
 import { judgeOwnAffairs, type OwnFiles } from './own-affairs.ts'
-import type { Judgement, Policy } from './policy.ts'
-import { asksAbout, builtIn, byRule, inDoubt, type Ruling } from './ruling.ts'
-import { limitsWithin } from './shell/match.ts'
+import type { Judgement, Policy } from '../policy.ts'
+import { asksAbout, builtIn, byRule, inDoubt, type Ruling } from '../ruling.ts'
+import { limitsWithin } from '../shell/match.ts'
 
 export interface Guarding extends OwnFiles {
   /** Docket's rules and mode settle everything. Otherwise only what they forbid or protect counts. */

@@ -1,16 +1,16 @@
-import type { Action } from '../../shared/actions.ts'
-import { system } from '../platform/system.ts'
-import { judgePlace, limitsOn } from './files.ts'
-import { byName, compilePolicy, type CompiledPolicy } from './compiled-policy.ts'
-import { hostOf } from './hosts.ts'
-import { ANY_SERVER, type Judgement, type Policy } from './policy.ts'
-import { ask, builtIn, byRule, combine, inDoubt, type Ruling, type Rulings } from './ruling.ts'
+import type { Action } from '../../../shared/actions.ts'
+import { system } from '../../platform/system.ts'
+import { judgePlace, limitsOn } from '../files.ts'
+import { byName, compilePolicy, type CompiledPolicy } from '../compiled-policy.ts'
+import { hostOf } from '../hosts.ts'
+import { ANY_SERVER, type Judgement, type Policy } from '../policy.ts'
+import { ask, builtIn, byRule, combine, inDoubt, type Ruling, type Rulings } from '../ruling.ts'
 import { judgeSearch, placesOf } from './search.ts'
-import { parserFor } from './shell/grammar.ts'
-import { judgeShell } from './shell/judge.ts'
-import { matchName } from './wildcard.ts'
+import { parserFor } from '../shell/grammar.ts'
+import { judgeShell } from '../shell/judge.ts'
+import { matchName } from '../wildcard.ts'
 
-export type { Judgement, Policy } from './policy.ts'
+export type { Judgement, Policy } from '../policy.ts'
 
 /** Loads the shell grammar, so that the first call does not wait for it. */
 export async function prepareGate(): Promise<void> {
