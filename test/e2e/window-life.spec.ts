@@ -60,7 +60,7 @@ for (const [when, scale, note, size] of [
   ['its screen is gone', 1, '{"bounds":{"x":5000,"y":-3000,"width":1000,"height":700}}', [1000, 700]],
   ['its screen has shrunk', 2, '{"bounds":{"x":60,"y":70,"width":1300,"height":800}}', [720, 410]],
   ['its note is damaged and the screen is small', 1.25, '{"bounds":', [1152, 680]],
-]) {
+] as const) {
   test(`the window opens wholly on the screen when ${when}`, async ({ home, open }) => {
     mkdirSync(join(home, 'window'))
     writeFileSync(join(home, 'window', 'window.json'), note)
