@@ -157,7 +157,7 @@ test('filters narrow the hits, and a result leads to the row of its call', async
 })
 
 test('pages run from the latest session back, whatever the order of import', async () => {
-  const starts = Array.from({ length: 140 }, (_, index) => ((index * 37) % 140) * 100)
+  const starts = Array.from({ length: 270 }, (_, index) => ((index * 37) % 270) * 100)
   const { page } = await searchable(
     Object.fromEntries(
       starts.map((start, index) => [`${index}.jsonl`, copilotLog([said('seed'), said('seed')], `s${start}`, start)]),
@@ -171,6 +171,45 @@ test('pages run from the latest session back, whatever the order of import', asy
   expect(seen).toEqual(
     starts.toSorted((one, other) => other - one).flatMap((start) => [`s${start} e2`, `s${start} e1`]),
   )
+})
+
+test('short, long and growing sessions keep their order across pages, and are forgotten whole', async () => {
+  const { db, page } = await saying('Old.')
+  const counts = new Map<string, number>()
+  function add(id: string, hour: number, count: number) {
+    ensureSession(db, id)
+    const timestamp = new Date(Date.UTC(2026, 0, 1, hour)).toISOString()
+    const prompt = (index: number) => newEvent('user.message_submitted', { content: index % 100 ? '' : `seed ${id}` })
+    appendEvents(
+      db,
+      id,
+      Array.from({ length: count }, (_, index) => ({ ...prompt(index), timestamp })),
+    )
+    counts.set(id, (counts.get(id) ?? 0) + count)
+  }
+  const hours = { aardvark: 3, long: 2, wombat: 4, zebra: 1 }
+  for (const [id, hour] of Object.entries(hours)) add(id, hour, id === 'long' ? 2500 : 300)
+  page('seed')
+  add('aardvark', 9, 200)
+  function pages(more = {}) {
+    const seen: string[] = []
+    for (
+      let next = page('seed', { ...more, limit: 2 });
+      ;
+      next = page('seed', { ...more, limit: 2, after: next.next })
+    ) {
+      seen.push(...next.hits.map(({ sessionId, seq }) => `${sessionId} ${seq}`))
+      if (!next.next) return seen
+    }
+  }
+  const hitsOf = (id: string) =>
+    Array.from({ length: counts.get(id) / 100 }, (_, index) => `${id} ${index * 100 + 1}`).toReversed()
+  expect(pages()).toEqual(['wombat', 'aardvark', 'long', 'zebra'].flatMap(hitsOf))
+  expect(pages({ sessionId: 'aardvark' })).toEqual(hitsOf('aardvark'))
+
+  forgetInSearchIndex(db.home, sessionKey(db, 'aardvark'))
+  expect(readFileSync(indexFile(db.home)).includes('ardvark')).toBe(false)
+  expect(pages()).toEqual(['wombat', 'long', 'zebra'].flatMap(hitsOf))
 })
 
 test("a live session's events are found as soon as they are stored", async () => {

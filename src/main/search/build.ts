@@ -5,12 +5,11 @@ import { INDEXED_TYPES, indexable, textsOf, TOKENIZER } from './words.ts'
 import type { Connection } from '../store/connection.ts'
 import { eventKey, LAST_SEQ, seqOf } from '../store/keys.ts'
 import { dropEntries } from './forget.ts'
-import { shardOf, wordTable, writeIndex } from './index-file.ts'
+import { type Place, ROW_ID, rowIdOf, shardOf, wordTable, writeIndex } from './index-file.ts'
 import { unpack } from '../store/packs.ts'
 import { readingStart } from '../store/readings.ts'
 
-interface Place {
-  slot: number
+interface Progress extends Place {
   seq: number
   chain: Buffer | null
 }
@@ -21,10 +20,13 @@ interface Changed {
   events: number
 }
 
-type Due = Place & Changed
+type Due = Progress & Changed
 
 const SLOT_EPOCH = Date.UTC(2020, 0, 1)
 const LAST_SLOT = 2 ** 31 - 2 ** 24
+
+/** A search reads all of a shard's matches that have dense rowids, so a longer session gets none. */
+const MOST_DENSE = 2000
 
 /** Sessions are indexed in groups with about this many events to go. */
 const GROUP_EVENTS = 10_000
@@ -47,8 +49,8 @@ function ensureShard(index: Connection, shard: number): void {
     INSERT INTO ${table} (${table}, rank) VALUES ('hashsize', 16000000), ('automerge', 8)`)
 }
 
-function placeOf(db: Connection, index: Connection, session: number): Place {
-  const known = index.get<Place>('SELECT slot, seq, chain FROM indexed WHERE session = ?', session)
+function progressOf(db: Connection, index: Connection, { session, events }: Changed): Progress {
+  const known = index.get<Progress>('SELECT slot, base, dense, seq, chain FROM indexed WHERE session = ?', session)
   const start = readingStart(db, session)
   if (known && known.seq >= start && (!known.chain || chainAt(db, session, known.seq)?.equals(known.chain)))
     return known
@@ -57,16 +59,19 @@ function placeOf(db: Connection, index: Connection, session: number): Place {
   let slot = Math.min(Math.max(1, Math.floor((startedAt - SLOT_EPOCH) / 1000)), LAST_SLOT)
   for (let step = 1; index.get('SELECT 1 FROM indexed WHERE slot = ?', slot); step *= 2)
     slot += Math.ceil(Math.random() * step)
-  ensureShard(index, shardOf(session))
-  index.run('INSERT INTO indexed VALUES (?, ?, ?, ?, NULL)', session, shardOf(session), slot, start)
-  return { slot, seq: start, chain: null }
+  const [shard, dense] = [shardOf(session), events <= MOST_DENSE ? events : 0]
+  const [base = 0] = index.column<number>('SELECT coalesce(max(base + dense), 0) FROM indexed WHERE shard = ?', shard)
+  ensureShard(index, shard)
+  index.run('INSERT INTO indexed VALUES (?, ?, ?, ?, ?, ?, NULL)', session, shard, slot, base, dense, start)
+  return { slot, base, dense, seq: start, chain: null }
 }
 
 /** Returns whether it got to the session's end before the deadline. */
-function indexSession(db: Connection, index: Connection, { session, slot, seq: from }: Due, deadline: number): boolean {
+function indexSession(db: Connection, index: Connection, due: Due, deadline: number): boolean {
+  const { session, seq: from } = due
   const insert = index.statement(
     `INSERT INTO ${wordTable(shardOf(session))} (rowid, ${COLUMNS.join(', ')})
-     VALUES ((? << 32) | ?${', ?'.repeat(COLUMNS.length)})`,
+     VALUES (${ROW_ID}${', ?'.repeat(COLUMNS.length)})`,
   )
   const rows = db.statement<{ key: number; body: string | null }>(EVENTS_AFTER)
   const [agent = ''] = db.column<string>("SELECT summary ->> 'agent' FROM summaries WHERE session = ?", session)
@@ -76,7 +81,7 @@ function indexSession(db: Connection, index: Connection, { session, slot, seq: f
     if (body === null) continue
     const texts = textsOf(JSON.parse(unpack(db, key, body)) as DocketEvent, agent)
     const columns = COLUMNS.map((kind) => (texts[kind] ? indexable(texts[kind]) : null))
-    if (columns.some(Boolean)) insert.run(slot, seq, ...columns)
+    if (columns.some(Boolean)) insert.run(rowIdOf(due, seq), columns)
     if (performance.now() > deadline) {
       finished = false
       break
@@ -94,16 +99,19 @@ function nextGroup(db: Connection, index: Connection, since: number): Due[] {
     "SELECT session, revision, summary ->> 'events' AS events FROM summaries WHERE revision > ? ORDER BY revision LIMIT 500",
     since,
   )) {
-    const place = placeOf(db, index, changed.session)
-    group.push({ ...changed, ...place })
-    events += changed.events - place.seq
+    const progress = progressOf(db, index, changed)
+    group.push({ ...changed, ...progress })
+    events += changed.events - progress.seq
     if (events >= GROUP_EVENTS) break
   }
   return group
 }
 
 /** SQLite starts a new segment whenever a row's id is lower than the last, and merging those costs more than writing. */
-const byRowId = (one: Due, other: Due): number => shardOf(one.session) - shardOf(other.session) || one.slot - other.slot
+function byRowId(one: Due, other: Due): number {
+  const [first, second] = [rowIdOf(one, one.seq + 1), rowIdOf(other, other.seq + 1)]
+  return shardOf(one.session) - shardOf(other.session) || first[0] - second[0] || first[1] - second[1]
+}
 
 const indexedRevision = (index: Connection): number => index.column<number>('SELECT revision FROM progress')[0] ?? 0
 

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs'
 import type { Connection } from '../store/connection.ts'
+import { LAST_SEQ } from '../store/keys.ts'
 import {
   emptyJournal,
-  IN_SLOT,
   indexFile,
   isDamage,
   openIndex,
+  type Place,
   removeIndex,
+  ROW_ID,
+  rowIdOf,
   shardOf,
   wordTable,
   writeIndex,
@@ -14,13 +17,15 @@ import {
 
 /** Takes a session's entries, or only those of some events, out of an open index. */
 export function dropEntries(index: Connection, session: number, seqs?: number[]): void {
-  const [slot] = index.column<number>('SELECT slot FROM indexed WHERE session = ?', session)
-  if (slot === undefined) return
+  const place = index.get<Place>('SELECT slot, base, dense FROM indexed WHERE session = ?', session)
+  if (!place) return
   const table = wordTable(shardOf(session))
   if (seqs) {
-    for (const seq of seqs) index.run(`DELETE FROM ${table} WHERE rowid = (? << 32) | ?`, slot, seq)
+    for (const seq of seqs) index.run(`DELETE FROM ${table} WHERE rowid = ${ROW_ID}`, rowIdOf(place, seq))
   } else {
-    index.run(`DELETE FROM ${table} WHERE ${IN_SLOT}`, slot, slot)
+    const remove = `DELETE FROM ${table} WHERE rowid > ${ROW_ID} AND rowid <= ${ROW_ID}`
+    index.run(remove, 0, place.base, 0, place.base + place.dense)
+    index.run(remove, place.slot, 0, place.slot, LAST_SEQ)
     index.run('DELETE FROM indexed WHERE session = ?', session)
   }
   // A deletion only hides the words. This rewrites the table without them, and the freed pages are zeroed.

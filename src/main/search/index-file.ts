@@ -13,22 +13,27 @@ const text = defineMessages({
 })
 
 /** Raise it whenever the tables, or the words taken from an event, change. */
-const INDEX_VERSION = 3
+const INDEX_VERSION = 4
 
 /** Removing words for good means rewriting their table, so each table holds only this many sessions. */
-const SESSIONS_PER_SHARD = 128
+const SESSIONS_PER_SHARD = 256
 
 const PATIENCE_MS = 60_000
 
+// A word's list holds the steps from one rowid to the next, so rowids that lie close take a third less room. A short
+// session's first `dense` events therefore get `base + seq`. All others get `slot * 2^32 + seq`, which sorts by time.
 const SCHEMA = `
   CREATE TABLE indexed (
     session INTEGER PRIMARY KEY,
     shard   INTEGER NOT NULL,
-    slot    INTEGER NOT NULL UNIQUE,  -- Rises with the session's start. An entry's rowid is slot * 2^32 + seq.
+    slot    INTEGER NOT NULL UNIQUE,  -- Rises with the session's start.
+    base    INTEGER NOT NULL,
+    dense   INTEGER NOT NULL,
     seq     INTEGER NOT NULL,         -- The last event indexed,
     chain   BLOB                      -- and its chain value, which tells when the store is another one.
   );
   CREATE INDEX indexed_by_shard ON indexed (shard, slot);
+  CREATE INDEX indexed_by_base ON indexed (shard, base + dense);
   CREATE TABLE progress (revision INTEGER NOT NULL);
   INSERT INTO progress VALUES (0);
   PRAGMA user_version = ${INDEX_VERSION};
@@ -40,8 +45,18 @@ export const shardOf = (session: number): number => Math.floor(session / SESSION
 
 export const wordTable = (shard: number): string => `words_${shard}`
 
-/** Binds a slot twice. */
-export const IN_SLOT = 'rowid BETWEEN (? << 32) AND (? << 32) + 0xffffffff'
+/** Where a session's entries are. */
+export interface Place {
+  slot: number
+  base: number
+  dense: number
+}
+
+/** The two halves of an entry's rowid, which is too large for a number. */
+export const rowIdOf = ({ slot, base, dense }: Place, seq: number): [high: number, low: number] =>
+  seq <= dense ? [0, base + seq] : [slot, seq]
+
+export const ROW_ID = '((? << 32) | ?)'
 
 export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
 

@@ -7,7 +7,7 @@ import type { Connection } from '../store/connection.ts'
 import { readCall } from '../store/derived.ts'
 import { eventKey, sessionKey } from '../store/keys.ts'
 import { eventAt } from '../store/log.ts'
-import { wordTable } from './index-file.ts'
+import { type Place, wordTable } from './index-file.ts'
 
 interface Shard {
   shard: number
@@ -64,10 +64,27 @@ const shardsFor = (index: Connection, sessions: number[] | undefined): Shard[] =
       )
     : index.all(ALL_SHARDS)
 
+/** The first `limit` matches below a place, of those with dense rowids. These are in no order of time, so all are read. */
+function denseMatches(index: Connection, { shard, slots }: Shard, match: string, below: Match, limit: number): Match[] {
+  const rowIds = index.column<number>(`SELECT rowid FROM ${wordTable(shard)} (?) WHERE rowid < (1 << 32)`, match)
+  if (rowIds.length === 0) return []
+  const places = index.all<Place>(
+    `SELECT slot, base, dense FROM indexed WHERE shard = :shard AND slot <= :slot
+       AND (:slots IS NULL OR slot IN (SELECT value FROM json_each(:slots))) ORDER BY slot DESC`,
+    { shard, slots, slot: below.slot },
+  )
+  const [found, matches]: [Set<number>, Match[]] = [new Set(rowIds), []]
+  for (const { slot, base, dense } of places)
+    for (let seq = slot === below.slot ? Math.min(dense, below.seq - 1) : dense; seq > 0; seq--)
+      if (found.has(base + seq) && matches.push({ slot, seq }) === limit) return matches
+  return matches
+}
+
 /** The first `limit` matches below a place. Shards that hold only older sessions are never read. */
 function matchesBelow(index: Connection, shards: Shard[], match: string, below: SearchPlace, limit: number): Match[] {
   let matches: Match[] = []
-  for (const { shard, first, last, slots } of shards) {
+  for (const each of shards) {
+    const { shard, first, last, slots } = each
     if (matches.length === limit && last < (matches.at(-1)?.slot ?? 0)) break
     const [slot, seq] = last < below[0] ? [last + 1, 0] : below
     const more = index.all<Match>(
@@ -77,7 +94,9 @@ function matchesBelow(index: Connection, shards: Shard[], match: string, below: 
        ORDER BY rowid DESC LIMIT :limit`,
       { match, first, slot, seq, slots, limit },
     )
-    matches = [...matches, ...more].sort((one, other) => other.slot - one.slot || other.seq - one.seq).slice(0, limit)
+    matches = [...matches, ...more, ...denseMatches(index, each, match, { slot, seq }, limit)]
+      .sort((one, other) => other.slot - one.slot || other.seq - one.seq)
+      .slice(0, limit)
   }
   return matches
 }
