@@ -50,7 +50,7 @@ test('views that were changed in the database are rebuilt from the events', asyn
   const line = JSON.stringify({ type: 'tool.execution_start', id: 'junk', timestamp: new Date(), data: call })
   const id = await importText(home, join(folder(), 'events.jsonl'), `${capture('files')}${line}\n`)
   await docket(['ledger'], { env: environmentFor(home) })
-  const sql = `UPDATE calls SET call = replace(call, 'rm -rf', 'ls -la'); UPDATE ledger SET marks = 0; DELETE FROM ledger_totals;
+  const sql = `UPDATE calls SET target = replace(target, 'rm -rf', 'ls -la'); UPDATE ledger SET marks = 0; DELETE FROM ledger_totals;
     UPDATE ledger_tallies SET name = replace(name, 'rm -rf', 'ls -la')`
   const edit = "new (require('better-sqlite3'))(process.argv[1]).exec(process.argv[2])"
   execFileSync(findElectron(), ['-e', edit, join(home, 'docket.db'), sql], {

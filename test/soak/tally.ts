@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { verifyStored } from '../../src/main/seals/verify-stored.ts'
 import type { Connection } from '../../src/main/store/connection.ts'
+import { keyOfEvent } from '../../src/main/store/event-ids.ts'
 import { sessionKey } from '../../src/main/store/keys.ts'
-import { selectBodies } from '../../src/main/store/log.ts'
+import { bodyAt } from '../../src/main/store/log.ts'
 import { readCalls } from '../../src/main/views/calls.ts'
 import { type DocketEvent, isEphemeral } from '../../src/shared/events/index.ts'
 
@@ -22,9 +23,9 @@ export class Tally {
   checkShown(db: Connection, sessionId: string, shown: DocketEvent[]) {
     const session = sessionKey(db, sessionId)
     for (const event of shown.filter((each) => !isEphemeral(each))) {
-      const [row] = selectBodies(db, 'SELECT key, body FROM events WHERE session = ? AND id = ?', session, event.id)
+      const body = bodyAt(db, keyOfEvent(db, session, event.id) ?? 0)
       this.recordsShown++
-      if (row?.body !== JSON.stringify(event)) this.recordsLost++
+      if (body !== JSON.stringify(event)) this.recordsLost++
     }
   }
 

@@ -4,6 +4,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { eraseContent, findEventsContaining } from '../../src/main/erase/secret-queries.ts'
 import { verifyStored } from '../../src/main/seals/verify-stored.ts'
 import { appendEvents } from '../../src/main/store/append.ts'
+import { eventWithId } from '../../src/main/store/event-ids.ts'
+import { sessionKey } from '../../src/main/store/keys.ts'
 import { readEvents } from '../../src/main/store/log.ts'
 import { openDatabase } from '../../src/main/store/open.ts'
 import { ensureSession } from '../../src/main/store/sessions.ts'
@@ -42,6 +44,16 @@ test('events of any text and size, in any batches and with repeats, read back wh
   const [plain] = db.column<number>("SELECT total(octet_length(body)) FROM events WHERE body NOT GLOB '@*'")
   expect(inPacks(db).length + plain).toBe(sizes.reduce((sum, size) => sum + size))
   expect(plain).toBeLessThan(inPacks(db).length / 10)
+})
+
+test('an id is known again, whether its row has a hash of it or, as in version 1, the id itself', () => {
+  const db = open()
+  const id = crypto.randomUUID()
+  const events = [id, `${id}:usage`, 'short', `${crypto.randomUUID()}:usage`].map((each) => ({ ...note(''), id: each }))
+  expect(appendEvents(db, 's', events)).toEqual([1, 2, 3, 4])
+  db.run('UPDATE events SET id = ? WHERE key & 0xff = 4', events[3].id)
+  expect(appendEvents(db, 's', events)).toEqual([null, null, null, null])
+  expect(events.map((event) => eventWithId(db, sessionKey(db, 's'), event.id)?.event)).toEqual(events)
 })
 
 test('a pack that was rolled back is not read in place of the one that follows it', () => {

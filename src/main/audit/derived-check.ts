@@ -6,6 +6,7 @@ import { eventKey, LAST_SEQ, sessionKey } from '../store/keys.ts'
 import { readHead } from '../store/log.ts'
 import { MIGRATIONS } from '../store/migrations/index.ts'
 import { readHeadsFile } from '../store/heads-file.ts'
+import { unpackPoints } from '../store/timeline/series.ts'
 import { changeHeads } from '../store/heads.ts'
 
 const GATHERED_CHARACTERS = 2 ** 15
@@ -87,7 +88,7 @@ export class Replica extends Connection {
   }
 
   #describe(name: string): { name: string; where: string; rows: string } {
-    const all = this.column<string>('SELECT name FROM pragma_table_info(?)', name)
+    const all = this.column<string>('SELECT name FROM pragma_table_xinfo(?)', name)
     const where = [
       all.includes('key') && 'key BETWEEN @first AND @last',
       // The ledger's index by session has only the marked calls.
@@ -114,7 +115,7 @@ function* seriesPoints(db: Connection, schema: string, session: number): Generat
   )
   let held: { name: string; point?: unknown[] } | undefined
   for (const { name, position, points } of rows.iterate(session)) {
-    const parsed = JSON.parse(points) as unknown[][]
+    const parsed = unpackPoints(points)
     // A row's first point takes the place of the one before, if they have the same position.
     if (held && (held.name !== name || held.point?.[0] !== position)) yield `${JSON.stringify(held.point)},`
     if (held?.name !== name || parsed[0]?.[0] !== position) yield JSON.stringify([name, position])

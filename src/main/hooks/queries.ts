@@ -3,6 +3,7 @@ import type { Call, SessionSummary } from '../../shared/views.ts'
 import type { Attachment } from '../config/attachments.ts'
 import type { ComingPrompt } from '../import/hook-merge.ts'
 import { ATTACHED_COLUMNS, type AttachedRow, HOOKED, launchedAs, readAttached } from '../store/attached.ts'
+import { eventWithId } from '../store/event-ids.ts'
 import type { Connection } from '../store/connection.ts'
 import { sessionKey } from '../store/keys.ts'
 import { readEventsOfTypes } from '../store/lookups.ts'
@@ -85,8 +86,8 @@ export const listAttachedRuns = (db: Connection): AttachedRow[] =>
   )
 
 export function readSubagentName(db: Connection, sessionId: string, eventId: string): string | undefined {
-  const select = "SELECT body ->> '$.data.agentName' FROM events WHERE session = ? AND id = ? AND json_valid(body)"
-  return db.column<string | null>(select, sessionKey(db, sessionId), eventId)[0] ?? undefined
+  const event = eventWithId(db, sessionKey(db, sessionId), eventId)?.event
+  return event?.type === 'subagent.started' ? event.data.agentName : undefined
 }
 
 export interface LaunchedRun {

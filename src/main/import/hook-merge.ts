@@ -12,12 +12,12 @@ import { appendEvents } from '../store/append.ts'
 import { DENIAL, HOOKED, isBusy, launchedAs, readAttached, UNREACHABLE } from '../store/attached.ts'
 import type { Connection } from '../store/connection.ts'
 import { readCall } from '../store/derived.ts'
+import { eventWithId } from '../store/event-ids.ts'
 import { eventKey, LAST_SEQ, sessionKey } from '../store/keys.ts'
 import { readEvent, readHead } from '../store/log.ts'
 import { readEventsOfTypes } from '../store/lookups.ts'
 import { readSession } from '../store/sessions.ts'
 import type { Log } from './log.ts'
-import { eventWithId } from './queries.ts'
 import { splitPath } from './sources.ts'
 
 /** A log can have a call before its hook fires, so the call is kept in this form until its end shows whether one did. */

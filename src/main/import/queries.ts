@@ -1,14 +1,15 @@
 // What has been imported, and how far each file has been read.
 import { deserialize, serialize } from 'node:v8'
-import type { Source, StoredEvent } from '../../shared/events/index.ts'
+import type { Source } from '../../shared/events/index.ts'
 import { erasedSecrets, holdsErasedSecret } from '../store/removal-list.ts'
 import { launchedRuns } from './launched.ts'
 import type { Log, LogFile } from './log.ts'
 import type { Originals } from './reading.ts'
 import { batchHeads } from '../store/heads.ts'
 import type { Connection } from '../store/connection.ts'
-import { eventKey, seqOf, sessionKey } from '../store/keys.ts'
-import { eventAt, readHead } from '../store/log.ts'
+import { keyOfEvent, shortId } from '../store/event-ids.ts'
+import { eventKey, sessionKey } from '../store/keys.ts'
+import { readHead } from '../store/log.ts'
 import { addSession, readLaunch, sessionOfConversation } from '../store/sessions.ts'
 
 export interface Checkpoint {
@@ -124,8 +125,9 @@ export function originalsFor(db: Connection, log: Log, outdated?: Map<string, un
         .all<{ session: number; id: string }>(
           `SELECT session, sessions.id FROM events INDEXED BY prompts_by_id
              CROSS JOIN imported_sessions USING (session) CROSS JOIN sessions ON sessions.key = session
-           WHERE type = 'user.message_submitted' AND events.id = ? AND source = ? AND source_id != ?
+           WHERE type = 'user.message_submitted' AND events.id IN (?, ?) AND source = ? AND source_id != ?
              AND coalesce(body ->> 'timestamp' = ?, true)`,
+          shortId(id),
           id,
           source,
           sourceId,
@@ -136,7 +138,7 @@ export function originalsFor(db: Connection, log: Log, outdated?: Map<string, un
   }
 }
 
-/** The ids of the events whose whole content was erased before `seq`. */
+/** The stored ids of the events whose whole content was erased before `seq`. */
 export const listErasedIds = (db: Connection, session: number, seq: number): string[] =>
   db.get("SELECT 1 FROM events WHERE session = ? AND type = 'record.erased'", session)
     ? db.column(
@@ -145,19 +147,6 @@ export const listErasedIds = (db: Connection, session: number, seq: number): str
         eventKey(session, seq),
       )
     : []
-
-const keyOfEvent = (db: Connection, session: number, id: string): number | undefined =>
-  db.column<number>('SELECT key FROM events WHERE session = ? AND id = ?', session, id)[0]
-
-export function seqOfEvent(db: Connection, session: number, id: string): number | undefined {
-  const key = keyOfEvent(db, session, id)
-  return key === undefined ? undefined : seqOf(key)
-}
-
-export function eventWithId(db: Connection, session: number, id: string): StoredEvent | null {
-  const key = keyOfEvent(db, session, id)
-  return key === undefined ? null : eventAt(db, key)
-}
 
 /** An import can be done again after a power cut, so its own commits need not wait for the disk. */
 export function tuneForImport(db: Connection): Connection {

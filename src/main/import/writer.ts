@@ -5,13 +5,14 @@ import { asText } from '../../shared/json.ts'
 import type { Recall } from '../agents/logs/format.ts'
 import { maskEvent } from '../secrets/mask.ts'
 import { SecretFiles } from '../secrets/secret-files.ts'
-import { appendHashed, hashEvents } from '../store/append.ts'
+import { appendPrepared, prepareEvents } from '../store/append.ts'
 import type { Connection } from '../store/connection.ts'
-import { idSetAside, readingStart } from '../store/readings.ts'
+import { asidePrefix, readingStart } from '../store/readings.ts'
 import { writeSoon } from './commits.ts'
 import { asLoggedCall, type HookMerge } from './hook-merge.ts'
 import { nameGivenHere } from './reread.ts'
-import { eventWithId, listErasedIds, seqOfEvent } from './queries.ts'
+import { listErasedIds } from './queries.ts'
+import { eventWithId, keyOfEvent, seqOfEvent, shortId } from '../store/event-ids.ts'
 import { sessionKey } from '../store/keys.ts'
 import { readHead } from '../store/log.ts'
 import { readSession } from '../store/sessions.ts'
@@ -109,7 +110,9 @@ export class SessionWriter {
     const mayBeStored = this.#checkpointSeq === 0 && this.#startSeq > this.#readingStart
     const seq = mayBeStored ? seqOfEvent(this.#db, this.#session, id) : undefined
     if (seq !== undefined && seq > this.#readingStart && seq <= this.#startSeq) return
-    const wasErased = this.#erased.has(id) || events.some((event) => this.#erased.has(event.id))
+    const wasErased =
+      this.#erased.size > 0 &&
+      [id, ...events.map((event) => event.id)].some((each) => this.#erased.has(each) || this.#erased.has(shortId(each)))
     this.add(wasErased ? events.flatMap((event) => this.#withoutErased(event)) : events, characters)
   }
 
@@ -141,15 +144,15 @@ export class SessionWriter {
   #withoutErased(event: DocketEvent): DocketEvent[] {
     if (event.type === 'permission.granted' || event.type === 'permission.denied')
       return [{ ...event, data: { ...event.data, feedback: undefined, extra: undefined } }]
-    const wasStored = seqOfEvent(this.#db, this.#session, idSetAside(this.#readingStart, event.id)) !== undefined
+    const wasStored = keyOfEvent(this.#db, this.#session, event.id, asidePrefix(this.#readingStart)) !== undefined
     return wasStored || event.type === 'usage.recorded' ? [event] : []
   }
 
   async #store(events: DocketEvent[], alsoWrite?: () => void): Promise<void> {
     const masked = events.map((event) => maskEvent(event))
-    const hashed = this.#merge ? [] : hashEvents(masked)
+    const prepared = prepareEvents(this.#merge ? [] : masked)
     const seqs = await writeSoon(this.#db, () => {
-      const all = this.#merge?.append(masked) ?? appendHashed(this.#db, this.#sessionId, hashed)
+      const all = this.#merge?.append(masked) ?? appendPrepared(this.#db, this.#sessionId, prepared)
       const appended = all.filter((seq) => seq !== null)
       this.added += appended.length
       alsoWrite?.()

@@ -1,7 +1,10 @@
 // The model and the branch of a call. Only events up to its result count, so the answer is the same whenever it is asked.
-import type { Call } from '../../shared/views.ts'
+import type { DocketEvent } from '../../shared/events/index.ts'
+import { type Call, MAIN_AGENT } from '../../shared/views.ts'
 import type { Connection } from '../store/connection.ts'
 import { eventKey } from '../store/keys.ts'
+import type { BodyRow } from '../store/log.ts'
+import { unpack } from '../store/packs.ts'
 
 export interface CallContext {
   model: string
@@ -12,6 +15,17 @@ export interface CallContext {
 const REACH = 500
 
 const OF_TYPE = 'FROM events INDEXED BY events_by_type WHERE session = ? AND type'
+
+function lastModel(db: Connection, session: number, agentId: string, from: number, to: number): string | undefined {
+  const requests = db.statement<BodyRow>(
+    `SELECT key, body ${OF_TYPE} = 'usage.recorded' AND key BETWEEN ? AND ? AND body NOT NULL ORDER BY key DESC`,
+  )
+  for (const { key, body } of requests.iterate(session, eventKey(session, from), eventKey(session, to))) {
+    const { parentId = MAIN_AGENT, data } = JSON.parse(unpack(db, key, body)) as DocketEvent<'usage.recorded'>
+    if (parentId === agentId && data.model !== undefined) return data.model
+  }
+  return undefined
+}
 
 export function contextReader(db: Connection, session: number): (call: Call) => CallContext {
   const contexts = db.all<{ key: number; model: string | null; branch: string | null }>(
@@ -24,14 +38,7 @@ export function contextReader(db: Connection, session: number): (call: Call) => 
     const latest = (name: keyof CallContext): string =>
       contexts.findLast((context) => context.key < called && context[name])?.[name] ?? ''
     // Agents report a request's usage either just before its calls or just after them.
-    const [model] = db.column<string>(
-      `SELECT body ->> '$.data.model' AS model ${OF_TYPE} = 'usage.recorded' AND key BETWEEN ? AND ?
-         AND coalesce(body ->> 'parentId', '') = ? AND model NOT NULL ORDER BY key DESC LIMIT 1`,
-      session,
-      eventKey(session, Math.max(0, seq - REACH)),
-      eventKey(session, Math.min(resultSeq ?? seq, seq + REACH)),
-      agentId,
-    )
+    const model = lastModel(db, session, agentId, Math.max(0, seq - REACH), Math.min(resultSeq ?? seq, seq + REACH))
     return { model: model ?? latest('model'), branch: latest('branch') }
   }
 }

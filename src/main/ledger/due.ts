@@ -11,6 +11,8 @@ const CALL_BY_ID = 'SELECT call FROM calls WHERE session = ? AND call_id = ? AND
 /** A call that the ledger has not seen in its present state. */
 export interface DueCall {
   call: Call
+  /** The call's JSON as SQLite writes it, by which a later change is told. */
+  text: string
   /** As the ledger last saw it. */
   before?: Call
 }
@@ -83,7 +85,7 @@ export function readLedgerBatch(db: Connection, sessionId: string): LedgerBatch 
   )
   if (!state) return undefined
   const { session } = state
-  const added = db.documents<Call>(
+  const added = db.all<{ call: string; open?: string }>(
     'SELECT call FROM calls WHERE key > ? AND key <= ? ORDER BY key LIMIT ?',
     eventKey(session, state.seq ?? 0),
     eventKey(session, LAST_SEQ),
@@ -98,12 +100,13 @@ export function readLedgerBatch(db: Connection, sessionId: string): LedgerBatch 
           session,
           BATCH_CALLS - added.length,
         )
-  const calls = [
-    ...changed.map(({ call, open }) => ({ call: JSON.parse(call) as Call, before: JSON.parse(open) as Call })),
-    ...added.map((call) => ({ call })),
-  ]
+  const calls = [...changed, ...added].map(({ call: text, open }) => ({
+    call: JSON.parse(text) as Call,
+    text,
+    before: open === undefined ? undefined : (JSON.parse(open) as Call),
+  }))
   const isLast = calls.length < BATCH_CALLS
-  const seq = added.length === BATCH_CALLS ? (added.at(-1)?.seq ?? 0) : state.events
+  const seq = added.length === BATCH_CALLS ? (calls.at(-1)?.call.seq ?? 0) : state.events
   return {
     session,
     stamp: stampOf(db, session),

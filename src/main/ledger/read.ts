@@ -67,15 +67,15 @@ export function readLedger(
         Record<'call' | 'session', string> &
         Pick<LedgerRow, 'project' | 'model' | 'branch' | 'prompt'>
     >(
-      `SELECT key, called_at, project, model, branch, marks, call, page.session AS owner,
+      `SELECT key, page.called_at, project, model, branch, marks, call, page.session AS owner,
          (SELECT substr(body ->> '$.data.content', 1, ${PROMPT_CHARACTERS}) FROM events
-          WHERE events.key = page.key - (call ->> 'seq') + (call ->> 'promptSeq')) AS prompt,
+          WHERE events.key = (page.key >> 32 << 32) + prompt_seq) AS prompt,
          json_object('id', id, 'title', summary ->> 'title', 'source', summary ->> 'source',
            'agent', summary ->> 'agent', 'folder', folder) AS session
        FROM (SELECT key, session, called_at, project, model, branch, marks ${matching(db, filter)} AND (called_at, key) < (@time, @key)
              ORDER BY called_at DESC, key DESC LIMIT @limit) AS page
        CROSS JOIN calls USING (key) CROSS JOIN summaries ON summaries.session = page.session
-       ORDER BY called_at DESC, key DESC`,
+       ORDER BY page.called_at DESC, key DESC`,
       { ...valuesOf(filter), time, key, limit },
     )
     .map((row) => ({

@@ -27,7 +27,8 @@ async function advance(db: Connection, sessionId: string): Promise<boolean> {
     seq === null ? undefined : eventAt(db, eventKey(batch.session, seq))?.event
   const audited: (DueCall & CallAudit & CallContext)[] = []
   const contextOf = contextReader(db, batch.session)
-  for (const { call, before } of batch.calls) {
+  for (const due of batch.calls) {
+    const { call } = due
     const called = at(call.seq)
     if (called?.type !== 'tool.called') continue
     const result = call.kind === 'write' ? at(call.resultSeq) : undefined
@@ -37,8 +38,7 @@ async function advance(db: Connection, sessionId: string): Promise<boolean> {
       (seq) => seq !== null && holdsMask(bodyAt(db, eventKey(batch.session, seq))),
     )
     audited.push({
-      call,
-      before,
+      ...due,
       ...contextOf(call),
       ...auditCall(call, isMasked ? withCredential(analysis) : analysis, diff, summary),
     })

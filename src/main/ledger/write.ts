@@ -77,7 +77,7 @@ export function writeLedgerBatch(
     const project = projectOfSession(db, session)
     db.run('INSERT OR IGNORE INTO ledger_progress (session) VALUES (?)', session)
     db.run('UPDATE ledger_progress SET seq = ?, revision = ? WHERE session = ?', seq, revision, session)
-    for (const { call, before, marks, entries, paths, model, branch } of audited) {
+    for (const { call, text, before, marks, entries, paths, model, branch } of audited) {
       const key = eventKey(session, call.seq)
       const changed = Number(
         entries.some(({ kind }) => kind === 'file') || (before !== undefined && hasChanged(db, key)),
@@ -96,7 +96,7 @@ export function writeLedgerBatch(
         marks.reduce((bits, mark) => bits | bitOf(mark), 0),
         changed,
         Number(own),
-        isOpen ? JSON.stringify(call) : null,
+        isOpen ? text : null,
         program,
         model,
         branch,

@@ -7,66 +7,83 @@ import { withoutErased } from '../secrets/mask.ts'
 import { witnessAppend } from './witness.ts'
 import type { Connection } from './connection.ts'
 import { StoredProjection } from './derived.ts'
+import { shortId } from './event-ids.ts'
 import { eventKey, sessionKey } from './keys.ts'
 import { readHead } from './log.ts'
-import { Packer } from './packs.ts'
+import { type Pack, pack, storePacks } from './packs.ts'
 import { placeSession } from './projects.ts'
 import { markUsageDue, resetUsage } from './usage.ts'
 
-/** An event ready to be chained. */
-export interface HashedEvent {
+interface HashedEvent {
   event: DocketEvent
+  shortId: string
+  type: string
   body: string
   salt: string
   digest: string
 }
 
-/** The costly half of an append, which needs no lock. */
-export function hashEvents(events: DocketEvent[]): HashedEvent[] {
+/** Events ready to be chained. */
+export interface Prepared {
+  events: HashedEvent[]
+  packs: Pack[]
+}
+
+function hashEvents(events: DocketEvent[]): HashedEvent[] {
   const salts = randomBytes(events.length * SALT_BYTES)
   return events.map((event, index) => {
     const salt = salts.toString('hex', index * SALT_BYTES, (index + 1) * SALT_BYTES)
     const body = JSON.stringify(event)
-    return { event, body, salt, digest: digestOf(salt, body) }
+    return { event, shortId: shortId(event.id), type: event.type, body, salt, digest: digestOf(salt, body) }
+  })
+}
+
+/** The costly half of an append, which needs no lock. */
+export function prepareEvents(events: DocketEvent[]): Prepared {
+  const hashed = hashEvents(events)
+  return { events: hashed, packs: pack(hashed) }
+}
+
+/** Each event as it is to be stored, or null where its id is taken. */
+function admit(db: Connection, session: number, isEmpty: boolean, events: HashedEvent[]): (HashedEvent | null)[] {
+  const [erased, seen] = [erasedSecrets(db.home), new Set<string>()]
+  const stored = db.statement('SELECT 1 FROM events WHERE session = ? AND id IN (?, ?)').pluck()
+  return events.map((given) => {
+    const { event, shortId: id } = given
+    if (seen.size === seen.add(id).size || (!isEmpty && stored.get(session, id, event.id))) return null
+    const clean = withoutErased(event, erased)
+    return clean === event ? given : hashEvents([clean])[0]!
   })
 }
 
 /**
  * Chains the events and updates the projection in one transaction. The head is read under the write lock, so no two
- * processes can fork the chain, and no erased secret can slip past its erasure. Returns each event's `seq`, or null where the session already had its id.
+ * processes can fork the chain, and no erased secret can slip past its erasure. Returns each event's `seq`, or null
+ * where the session already had its id.
  */
-export function appendHashed(db: Connection, sessionId: string, hashed: HashedEvent[]): (number | null)[] {
+export function appendPrepared(db: Connection, sessionId: string, prepared: Prepared): (number | null)[] {
   return db.write(() => {
-    const session = sessionKey(db, sessionId)
+    const [session, before] = [sessionKey(db, sessionId), readHead(db, sessionId)]
+    const admitted = admit(db, session, before.count === 0, prepared.events)
+    const events = admitted.filter((event) => event !== null)
+    if (events.length === 0) return admitted.map(() => null)
+    const packs = admitted.every((event, index) => event === prepared.events[index]) ? prepared.packs : pack(events)
+    const pointers = storePacks(db, packs, (index) => eventKey(session, before.count + index + 1))
+    const insert = db.statement('INSERT INTO events VALUES (?, ?, ?, ?, unhex(?), unhex(?), NULL, ?)')
     const state = new StoredProjection(db, session, sessionId)
-    const insert = db.statement(
-      'INSERT INTO events VALUES (?, ?, ?, ?, unhex(?), unhex(?), NULL, ?) ON CONFLICT (session, id) DO NOTHING',
-    )
-    const before = readHead(db, sessionId)
-    let { count, chain } = before
     const { folder, branch } = state.summary
-    const erased = erasedSecrets(db.home)
-    const packer = new Packer(
-      db,
-      hashed.reduce((sum, { body }) => sum + body.length, 0),
-    )
-    const seqs = hashed.map((given) => {
-      const clean = withoutErased(given.event, erased)
-      const { event, body, salt, digest } = clean === given.event ? given : hashEvents([clean])[0]!
-      const next = extendChain(chain, digest)
-      const key = eventKey(session, count + 1)
-      const store = (stored: string): boolean =>
-        insert.run(key, session, event.id, event.type, next, salt, stored).changes > 0
-      if (!packer.add(key, event.type, body, store)) return null
-      chain = next
-      project(state, ++count, event)
+    let { count, chain } = before
+    const seqs = admitted.map((hashed) => {
+      if (!hashed) return null
+      const stored = pointers.get(count - before.count) ?? hashed.body
+      chain = extendChain(chain, hashed.digest)
+      insert.run(eventKey(session, ++count), session, hashed.shortId, hashed.type, chain, hashed.salt, stored)
+      project(state, count, hashed.event)
       return count
     })
-    if (count === before.count) return seqs
-    packer.finish()
     state.save()
     if (folder !== state.summary.folder || branch !== state.summary.branch) placeSession(db, session)
-    const added = new Set(hashed.flatMap(({ event }, index) => (seqs[index] === null ? [] : event.type)))
+    const added = new Set(events.map(({ type }) => type))
     if (added.has('import.reread') || added.has('record.erased')) resetUsage(db, session)
     else if (added.has('usage.recorded')) markUsageDue(db, session)
     witnessAppend(db, session, before, { count, chain })
@@ -75,4 +92,4 @@ export function appendHashed(db: Connection, sessionId: string, hashed: HashedEv
 }
 
 export const appendEvents = (db: Connection, sessionId: string, events: DocketEvent[]): (number | null)[] =>
-  appendHashed(db, sessionId, hashEvents(events))
+  appendPrepared(db, sessionId, prepareEvents(events))

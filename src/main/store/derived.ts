@@ -1,22 +1,21 @@
 // The tables that hold the projection. They can always be made again from the events, so they are never migrated.
-import { decisionClass } from '../../shared/projection/calls.ts'
 import { project, type ProjectionState } from '../../shared/projection/project.ts'
 import { emptySummary } from '../../shared/projection/summary.ts'
 import { type Agent, type Call, isUnderWay, type SessionSummary } from '../../shared/views.ts'
 import { BufferedTable } from './buffered-table.ts'
+import { CALLS_SCHEMA, saveCall } from './calls-table.ts'
 import type { Connection } from './connection.ts'
 import { EDITS_SCHEMA, EDITS_TABLES } from './edits.ts'
 import { eventKey, rangeOf } from './keys.ts'
 import { readEvents, readHead } from './log.ts'
 import { traitsOf } from './traits.ts'
-import { reachOf } from './timeline/reach.ts'
 import { type Change, HISTORY_SCHEMA, HISTORY_TABLES, isLandmark, recordHistory } from './timeline/record.ts'
 import { recordWrites, recordWritesAgain, WRITES_SCHEMA } from './writes.ts'
 import type { DocketEvent } from '../../shared/events/index.ts'
 import { describeCall } from '../agents/registry.ts'
 
 /** Raise it whenever the projection, these tables, the findings or an adapter's description of stored calls change. */
-export const DERIVED_VERSION = 10
+export const DERIVED_VERSION = 11
 
 export const DERIVED_TABLES = [
   'summaries',
@@ -44,25 +43,6 @@ export const DERIVED_SCHEMA = `
   CREATE INDEX summaries_by_traits ON summaries (updated_at, traits) WHERE traits != 0;
   CREATE INDEX summaries_active ON summaries (updated_at) WHERE status IN ('running', 'waiting');
 
-  CREATE TABLE calls (
-    key       INTEGER PRIMARY KEY,  -- That of its tool.called event.
-    session   INTEGER NOT NULL,
-    call_id   TEXT NOT NULL,
-    agent_id  TEXT NOT NULL,
-    tool_name TEXT NOT NULL,
-    outcome   TEXT NOT NULL,
-    decision  TEXT NOT NULL,
-    call      TEXT NOT NULL,
-    steps     TEXT NOT NULL,  -- The events that changed it: JSON pairs, with commas between them.
-    reach     INTEGER NOT NULL  -- Of the events from its first step to its last.
-  );
-  CREATE INDEX calls_by_id ON calls (session, call_id);
-  CREATE INDEX calls_by_agent ON calls (session, agent_id);
-  CREATE INDEX calls_by_tool ON calls (session, tool_name);
-  CREATE INDEX calls_by_outcome ON calls (session, outcome);
-  CREATE INDEX calls_by_decision ON calls (session, decision);
-  CREATE INDEX calls_by_reach ON calls (reach) WHERE reach > 0;
-
   CREATE TABLE agents (
     session INTEGER NOT NULL,
     id      TEXT NOT NULL,
@@ -80,7 +60,7 @@ export const DERIVED_SCHEMA = `
     key      INTEGER NOT NULL,
     PRIMARY KEY (session, agent_id, key)
   ) WITHOUT ROWID;
-${WRITES_SCHEMA}${EDITS_SCHEMA}${HISTORY_SCHEMA}`
+${CALLS_SCHEMA}${WRITES_SCHEMA}${EDITS_SCHEMA}${HISTORY_SCHEMA}`
 
 export const readCall = (db: Connection, session: number, callId: string): Call | undefined =>
   db.documents<Call>(
@@ -167,24 +147,7 @@ export class StoredProjection implements ProjectionState {
   save(): void {
     const [db, session, summary] = [this.#db, this.#session, this.summary]
     const newSteps = recordHistory(db, session, summary, this.#changes)
-    for (const call of this.calls.changed.values()) {
-      const steps = newSteps.get(call.seq) ?? []
-      db.run(
-        `INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET outcome = excluded.outcome, decision = excluded.decision, call = excluded.call,
-           steps = steps || ',' || excluded.steps, reach = excluded.reach`,
-        eventKey(session, call.seq),
-        session,
-        call.callId,
-        call.agentId,
-        call.toolName,
-        call.outcome,
-        decisionClass(call),
-        JSON.stringify(call),
-        JSON.stringify(steps).slice(1, -1),
-        reachOf((steps.at(-1)?.[0] ?? call.seq) - call.seq),
-      )
-    }
+    for (const call of this.calls.changed.values()) saveCall(db, session, call, newSteps.get(call.seq) ?? [])
     if (summary.folder === this.#savedFolder || this.#savedEvents === 0)
       recordWrites(db, session, summary, this.#savedEvents, this.calls.changed.values())
     else recordWritesAgain(db, session, summary)

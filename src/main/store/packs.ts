@@ -5,27 +5,32 @@ import type { EventType } from '../../shared/events/index.ts'
 import type { Connection } from './connection.ts'
 import { seqOf } from './keys.ts'
 
-/** SQL cannot look into these. Every other type stays JSON, for `body ->> …`. */
-const PACKED_TYPES: ReadonlySet<string> = new Set<EventType>([
-  'tool.called',
-  'tool.result',
-  'permission.requested',
-  'permission.granted',
-  'assistant.message_completed',
-  'context.compacted',
-  'engine.event',
-])
+/**
+ * SQL cannot look into these. Every other type stays JSON, for `body ->> …`. Usage has packs of its own, since it is
+ * counted without the rest.
+ */
+const PACKED_TYPES: EventType[][] = [
+  [
+    'tool.called',
+    'tool.result',
+    'permission.requested',
+    'permission.granted',
+    'assistant.message_completed',
+    'context.compacted',
+    'engine.event',
+  ],
+  ['usage.recorded'],
+]
 
-/** Reading one event unpacks its whole pack. Twice this size would save only 5% more. */
-const PACK_BYTES = 2 ** 15
-/** A batch with less than a page of text, such as a live call and its decision, gains too little. */
-const LEAST_CHARACTERS = 2 ** 12
+/** Reading one event unpacks its whole pack. */
+const PACK_CHARACTERS = 2 ** 17
+/** Less than both of these, such as a live call and its decision, gains too little. */
+const [LEAST_CHARACTERS, LEAST_EVENTS] = [2 ** 12, 4]
 const KEPT_PACKS = 8
 /** A character of a string takes at most this many bytes. */
 const WIDEST = 3
 
-/** Packs are filled inside a write, so one at a time. */
-const filling = Buffer.allocUnsafe(WIDEST * PACK_BYTES)
+const filling = Buffer.allocUnsafe(WIDEST * PACK_CHARACTERS)
 
 const kept = new WeakMap<Connection, Map<number, Buffer>>()
 
@@ -52,9 +57,14 @@ function readPack(db: Connection, key: number): Buffer {
   }
 }
 
-function writePack(db: Connection, key: number, bytes: Buffer): void {
-  const packed = zlib.zstdCompressSync(bytes, { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } })
-  db.run('REPLACE INTO packs VALUES (?, ?, ?)', key, bytes.length, packed)
+const compress = (bytes: Buffer): Buffer =>
+  zlib.zstdCompressSync(bytes, {
+    chunkSize: (bytes.length >> 1) + zlib.constants.Z_MIN_CHUNK,
+    params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 },
+  })
+
+function writePack(db: Connection, key: number, size: number, packed: Buffer): void {
+  db.run('REPLACE INTO packs VALUES (?, ?, ?)', key, size, packed)
   kept.get(db)?.delete(key)
   db.onRollback(() => forgetPacks(db))
 }
@@ -69,8 +79,8 @@ function follow(key: number, pointer: string): [pack: number, start: number, end
 /** An event's JSON, as text or as bytes. Call it while the row is being iterated, or in its transaction. */
 export function unpackBytes(db: Connection, key: number, stored: string): string | Buffer {
   if (!isPointer(stored)) return stored
-  const [pack, start, end] = follow(key, stored)
-  return (kept.get(db)?.get(pack) ?? keep(db, pack, readPack(db, pack))).subarray(start, end)
+  const [packKey, start, end] = follow(key, stored)
+  return (kept.get(db)?.get(packKey) ?? keep(db, packKey, readPack(db, packKey))).subarray(start, end)
 }
 
 /** `unpackBytes`, always as text. */
@@ -79,46 +89,62 @@ export const unpack = (db: Connection, key: number, stored: string): string => u
 /** Inside a write: overwrites these rows' bytes in their packs. The other events keep their places. */
 export function blankInPacks(db: Connection, rows: { key: number; body: string }[]): void {
   const places = rows.filter(({ body }) => isPointer(body)).map(({ key, body }) => follow(key, body))
-  for (const [pack, inPack] of Map.groupBy(places, ([key]) => key)) {
-    const bytes = readPack(db, pack)
+  for (const [packKey, inPack] of Map.groupBy(places, ([key]) => key)) {
+    const bytes = readPack(db, packKey)
     for (const [, start, end] of inPack) bytes.subarray(start, end).fill(0)
-    writePack(db, pack, bytes)
+    writePack(db, packKey, bytes.length, compress(bytes))
   }
 }
 
-/** Packs one session's events, inside a write. */
-export class Packer {
-  readonly #db: Connection
-  readonly #isWorthwhile: boolean
-  #bytes = filling
-  #used = 0
-  #first = 0
+export interface Pack {
+  size: number
+  bytes: Buffer
+  /** Each event's index among those that were given, and its place in the unpacked bytes. */
+  members: [index: number, start: number, end: number][]
+}
 
-  /** `characters` is the length of all the bodies that are to come. */
-  constructor(db: Connection, characters: number) {
-    this.#db = db
-    this.#isWorthwhile = characters >= LEAST_CHARACTERS
-  }
+interface Unpacked {
+  index: number
+  body: string
+}
 
-  /** `store` puts what it is given in the row's `body`, and returns whether it did. So does this. */
-  add(key: number, type: string, body: string, store: (stored: string) => boolean): boolean {
-    if (!this.#isWorthwhile || !PACKED_TYPES.has(type)) return store(body)
-    if (this.#used + body.length > PACK_BYTES) this.finish()
-    if (this.#used === 0) {
-      this.#first = key
-      this.#bytes = body.length > PACK_BYTES ? Buffer.allocUnsafe(Buffer.byteLength(body)) : filling
+function fill(events: Unpacked[], characters: number): Pack {
+  const bytes = characters > PACK_CHARACTERS ? Buffer.allocUnsafe(Buffer.byteLength(events[0]!.body)) : filling
+  let size = 0
+  const members = events.map(({ index, body }): Pack['members'][0] => [index, size, (size += bytes.write(body, size))])
+  const packed = compress(bytes.subarray(0, size))
+  // Text that is erased later must not linger here.
+  bytes.fill(0, 0, size)
+  return { size, bytes: packed, members }
+}
+
+function* packsOf(events: Unpacked[]): Generator<Pack> {
+  let [first, characters] = [0, 0]
+  for (const [at, { body }] of events.entries()) {
+    if (at > first && characters + body.length > PACK_CHARACTERS) {
+      yield fill(events.slice(first, at), characters)
+      ;[first, characters] = [at, 0]
     }
-    const end = this.#used + this.#bytes.write(body, this.#used)
-    if (!store(`@${seqOf(this.#first)},${this.#used},${end}`)) return false
-    this.#used = end
-    return true
+    characters += body.length
   }
+  if (characters >= LEAST_CHARACTERS || events.length >= LEAST_EVENTS) yield fill(events.slice(first), characters)
+}
 
-  /** Call it before the events are read, and before the commit. */
-  finish(): void {
-    if (this.#used > 0) writePack(this.#db, this.#first, this.#bytes.subarray(0, this.#used))
-    // Text that is erased later must not linger here.
-    this.#bytes.fill(0, 0, this.#used)
-    this.#used = 0
+/** Compresses events of one session, which needs no lock. An event with no `type` stays out. */
+export function pack(events: { type?: string; body?: string }[]): Pack[] {
+  const groups = PACKED_TYPES.map((): Unpacked[] => [])
+  for (const [index, { type, body = '' }] of events.entries())
+    groups[PACKED_TYPES.findIndex((types) => types.includes(type as EventType))]?.push({ index, body })
+  return groups.flatMap((group) => [...packsOf(group)])
+}
+
+/** Inside a write. Returns, by an event's index, the pointer that its row gets in place of the body. */
+export function storePacks(db: Connection, packs: Pack[], keyOf: (index: number) => number): Map<number, string> {
+  const pointers = new Map<number, string>()
+  for (const { size, bytes, members } of packs) {
+    const key = keyOf(members[0]![0])
+    writePack(db, key, size, bytes)
+    for (const [index, start, end] of members) pointers.set(index, `@${seqOf(key)},${start},${end}`)
   }
+  return pointers
 }

@@ -1,6 +1,7 @@
 // A session that was read again holds several readings of its log, and only the last one counts. Their events have the
 // same ids, so in the `id` column, which the chain does not cover, an earlier reading's are set aside as `SEQ~ID`.
 import type { Connection } from './connection.ts'
+import { keyOfEvent } from './event-ids.ts'
 import { eventKey, seqOf } from './keys.ts'
 import { eventAt } from './log.ts'
 
@@ -10,7 +11,7 @@ const STARTS = "SELECT key FROM events INDEXED BY events_by_type WHERE session =
 export const readingStart = (db: Connection, session: number): number =>
   seqOf(db.column<number>(`${STARTS} ORDER BY key DESC LIMIT 1`, session)[0] ?? 0)
 
-export const idSetAside = (start: number, id: string): string => `${start}~${id}`
+export const asidePrefix = (start: number): string => `${start}~`
 
 /** An erased event keeps its id, so that no later reading can store it again. */
 export function setIdsAside(db: Connection, session: number, start: number): void {
@@ -21,7 +22,7 @@ export function setIdsAside(db: Connection, session: number, start: number): voi
   )
   db.run(
     'UPDATE events SET id = ? || id WHERE key >= ? AND key < ? AND body IS NOT NULL',
-    idSetAside(start, ''),
+    asidePrefix(start),
     earlier[0] ?? eventKey(session, 0),
     eventKey(session, start),
   )
@@ -29,13 +30,13 @@ export function setIdsAside(db: Connection, session: number, start: number): voi
 
 /** These events, and the same ones in the session's other readings. */
 export function inAllReadings(db: Connection, session: number, seqs: number[]): number[] {
-  const prefixes = db.column<number>(STARTS, session).map((key) => idSetAside(seqOf(key), ''))
+  const prefixes = db.column<number>(STARTS, session).map((key) => asidePrefix(seqOf(key)))
   if (prefixes.length === 0) return seqs
   const twins = seqs.flatMap((seq) => {
     const id = eventAt(db, eventKey(session, seq))?.event.id
-    return ['', ...prefixes].flatMap((prefix) =>
-      db.column<number>('SELECT key FROM events WHERE session = ? AND id = ? AND body NOT NULL', session, prefix + id),
-    )
+    const keys =
+      id === undefined ? [] : ['', ...prefixes].flatMap((prefix) => keyOfEvent(db, session, id, prefix) ?? [])
+    return keys.filter((key) => eventAt(db, key))
   })
   return [...seqs, ...twins.map(seqOf)]
 }

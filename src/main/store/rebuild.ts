@@ -64,9 +64,11 @@ function findDifferences(db: Connection, { key, id }: Outdated): void {
   rebuildProjection(db, key, id)
   for (const table of DERIVED_TABLES) {
     const [identity, stored] = [identityOf(db, table), `main.${table} WHERE session = ${key}`]
+    // This leaves out the columns that SQLite works out.
+    const all = db.column<string>(`SELECT '"' || name || '"' FROM pragma_table_info(?)`, table).join()
     db.sqlite.exec(`
       CREATE TEMP TABLE gone_${table} AS SELECT ${identity} FROM ${stored} EXCEPT SELECT ${identity} FROM temp.${table};
-      CREATE TEMP TABLE new_${table} AS SELECT * FROM temp.${table} EXCEPT SELECT * FROM ${stored};
+      CREATE TEMP TABLE new_${table} AS SELECT ${all} FROM temp.${table} EXCEPT SELECT ${all} FROM ${stored};
       DROP TABLE temp.${table}`)
   }
 }

@@ -3,11 +3,11 @@ import type { Connection } from './connection.ts'
 import { clearSomeDropped, nextDropped } from './drop-session.ts'
 import { LAST_SEQ, seqOf } from './keys.ts'
 import { type BodyRow, bodyAt } from './log.ts'
-import { forgetPacks, Packer } from './packs.ts'
+import { forgetPacks, pack, storePacks } from './packs.ts'
 import { fillSome } from './rebuild.ts'
 import { isAgentAtWork, writeBriefly } from './short-writes.ts'
 
-const CHARACTERS_PER_STEP = 2 ** 17
+const CHARACTERS_PER_STEP = 2 ** 18
 
 /** Rows with no salt are erased. A masked copy in one is left as it is, since a pack may still go by its key. */
 const TO_PACK = `SELECT key, type, body, body GLOB '@*' AS isPacked FROM events
@@ -32,11 +32,9 @@ function packSome(db: Connection): boolean {
     rows.push(row)
   }
   const plain = rows.filter(({ isPacked }) => !isPacked)
-  const packer = new Packer(db, characters)
-  const update = 'UPDATE events SET body = ? WHERE key = ?'
-  for (const { key, type, body } of plain)
-    packer.add(key, type, body, (stored) => stored === body || db.run(update, stored, key).changes > 0)
-  packer.finish()
+  const keyOf = (index: number): number => plain[index]!.key
+  for (const [index, pointer] of storePacks(db, pack(plain), keyOf))
+    db.run('UPDATE events SET body = ? WHERE key = ?', pointer, keyOf(index))
   // This commit gives up the original text, so the packs are first read back from the database.
   forgetPacks(db)
   if (plain.some(({ key, body }) => bodyAt(db, key) !== body)) throw new Error('A pack did not read back as written.')

@@ -66,9 +66,6 @@ export function recordWrites(
 export function recordWritesAgain(db: Connection, session: number, summary: SessionSummary): void {
   for (const table of ['writes', ...EDITS_TABLES]) db.run(`DELETE FROM ${table} WHERE session = ?`, session)
   const range = [eventKey(session, 0), eventKey(session, LAST_SEQ)]
-  const calls = db.documents<Call>(
-    "SELECT call FROM calls WHERE key BETWEEN ? AND ? AND call ->> 'kind' = 'write'",
-    range,
-  )
+  const calls = db.documents<Call>("SELECT call FROM calls WHERE key BETWEEN ? AND ? AND kind = 'write'", range)
   recordWrites(db, session, summary, readingStart(db, session), calls)
 }

@@ -2,10 +2,12 @@
 import type { DocketEvent } from '../../shared/events/index.ts'
 import type { Usage } from '../../shared/usage.ts'
 import { MAIN_AGENT } from '../../shared/views.ts'
+import { parseObject } from '../agents/logs/reading/salvage.ts'
 import { readOwnPrices } from '../config/prices/own.ts'
 import { modelOf, Pricing } from '../config/prices/pricing.ts'
 import type { Connection } from '../store/connection.ts'
 import { eventKey, seqOf } from '../store/keys.ts'
+import { selectBodies } from '../store/log.ts'
 import { ADD_FIGURES, USAGE_FIGURES } from '../store/migrations/2-usage.ts'
 import { PROJECT } from '../store/projects.ts'
 import { readingStart } from '../store/readings.ts'
@@ -51,16 +53,21 @@ function sumRequests(db: Connection, pricing: Pricing, session: number, afterSeq
     session,
   )
   if (!about) return { sums: [], seq: afterSeq, hasMore: false }
-  const events = db.all<{ key: number; body: string }>(
+  const events = selectBodies(
+    db,
     `SELECT key, body FROM events INDEXED BY events_by_type
-     WHERE session = ? AND type = 'usage.recorded' AND key > ? AND json_valid(body) ORDER BY key LIMIT ?`,
+     WHERE session = ? AND type = 'usage.recorded' AND key > ? AND body NOT NULL ORDER BY key LIMIT ?`,
     session,
     eventKey(session, afterSeq || readingStart(db, session)),
     limit,
   )
   const sums = new Map<string, Batch['sums'][number]>()
   for (const { body } of events) {
-    const { timestamp, parentId = MAIN_AGENT, data = {} } = JSON.parse(body) as Partial<DocketEvent<'usage.recorded'>>
+    const {
+      timestamp,
+      parentId = MAIN_AGENT,
+      data = {},
+    } = (parseObject(body) ?? {}) as Partial<DocketEvent<'usage.recorded'>>
     const [time, model] = [Date.parse(timestamp ?? '') || about.startedAt, modelOf(data, about.model)]
     const figures = figuresOf(data, pricing.costOf(model, time, data))
     if (!figures.some(Boolean)) continue

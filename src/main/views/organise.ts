@@ -18,7 +18,7 @@ function listed(db: Connection, entry: SessionEntry): ListedSession {
     entry.status === 'running'
       ? db.column<string>(
           `SELECT tool_name FROM calls INDEXED BY calls_by_outcome
-           WHERE session = ? AND outcome = 'running' AND call ->> 'kind' != 'agent' ORDER BY key DESC LIMIT 1`,
+           WHERE session = ? AND outcome = 'running' AND kind != 'agent' ORDER BY key DESC LIMIT 1`,
           session,
         )
       : []

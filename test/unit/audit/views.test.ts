@@ -29,8 +29,8 @@ async function stored(padding = 0) {
 }
 
 test.each([
-  "UPDATE calls SET call = replace(call, 'rm -rf junk', 'ls -la junk')",
-  "UPDATE calls SET call = 'not JSON'",
+  "UPDATE calls SET target = replace(target, 'rm -rf junk', 'ls -la junk')",
+  "UPDATE calls SET others = 'not JSON'",
   'UPDATE calls SET session = 99',
   "DELETE FROM calls WHERE tool_name = 'bash'",
   "UPDATE summaries SET summary = json_set(summary, '$.toolCalls', 0)",
@@ -66,7 +66,7 @@ test('a long session, whose last check is remembered, is held to it', async () =
 
 test('tables that spoil whatever is put in them get no "intact"', async () => {
   const { db, id } = await stored()
-  const spoil = "UPDATE calls SET call = replace(call, 'rm -rf', 'ls -la')"
+  const spoil = "UPDATE calls SET target = replace(target, 'rm -rf', 'ls -la')"
   db.sqlite.exec(`${spoil}; CREATE TRIGGER spoil AFTER INSERT ON calls BEGIN ${spoil}; END`)
   expect(await checkSession(db, id)).toMatchObject({ ok: false, problem: { code: 'views-differ' } })
 })

@@ -5,7 +5,7 @@ import type { FileSeal } from '../../chain/signature.ts'
 import type { Connection } from '../../store/connection.ts'
 import { closeReceivedRun, StoredProjection } from '../../store/derived.ts'
 import { eventKey, sessionKey } from '../../store/keys.ts'
-import { Packer } from '../../store/packs.ts'
+import { pack, storePacks } from '../../store/packs.ts'
 import { dropSession } from '../../store/drop-session.ts'
 
 export interface ReceivedRecord {
@@ -47,22 +47,18 @@ const INSERT = 'INSERT INTO events VALUES (?, ?, NULL, ?, unhex(?), unhex(?), un
 export function appendReceived(db: Connection, session: number, sessionId: string, records: ReceivedRecord[]): void {
   db.write(() => {
     const state = new StoredProjection(db, session, sessionId)
-    const packer = new Packer(
-      db,
-      records.reduce((sum, { body = '' }) => sum + body.length, 0),
+    const packs = pack(
+      records.map(({ isReadable, salt, body, event }) => (isReadable && salt ? { type: event?.type, body } : {})),
     )
-    for (const { seq, chain, digest, salt, body, event, isReadable } of records) {
+    const pointers = storePacks(db, packs, (index) => eventKey(session, records[index]!.seq))
+    for (const [index, { seq, chain, digest, salt, body, event, isReadable }] of records.entries()) {
       const key = eventKey(session, seq)
-      const type = event?.type ?? 'withheld'
-      const store = (stored?: string): boolean =>
-        db.run(INSERT, key, session, type, chain, salt, salt ? null : digest, stored).changes > 0
-      if (isReadable && salt && body) packer.add(key, type, body, store)
-      else store(isReadable ? body : JSON.stringify(event))
+      const stored = pointers.get(index) ?? (isReadable ? body : JSON.stringify(event))
+      db.run(INSERT, key, session, event?.type ?? 'withheld', chain, salt, salt ? null : digest, stored)
       if (!isReadable) db.run('INSERT INTO unreadable_events VALUES (?, ?)', key, body)
       if (event) project(state, seq, event)
       state.summary.events = seq
     }
-    packer.finish()
     state.save()
   })
 }

@@ -24,6 +24,33 @@ interface Points {
 /** Points share rows, so that an import writes few of them. */
 const POINTS_PER_ROW = 32
 
+const isWhole = Number.isSafeInteger as (value: unknown) => value is number
+
+/**
+ * A point is stored against the one before it: whole numbers as their difference, and without the values at its end that
+ * stayed the same. All of a series' points have one length.
+ */
+function packPoints(points: unknown[][]): string {
+  const packed = points.map((point, at) => {
+    const before = points[at - 1] ?? []
+    return point
+      .slice(0, point.findLastIndex((value, index) => value !== before[index]) + 1)
+      .map((value, index) => (isWhole(value) && isWhole(before[index]) ? value - before[index] : value))
+  })
+  return JSON.stringify(packed)
+}
+
+export function unpackPoints(text: string): unknown[][] {
+  const points = JSON.parse(text) as unknown[][]
+  for (const [at, point] of points.entries())
+    points[at - 1]?.forEach((before, index) => {
+      const value = point[index]
+      if (value === undefined) point[index] = before
+      else if (isWhole(value) && isWhole(before)) point[index] = before + value
+    })
+  return points
+}
+
 export class Series<Kind extends keyof Points> {
   readonly #db: Connection
   readonly #where: [session: number, name: string]
@@ -43,7 +70,7 @@ export class Series<Kind extends keyof Points> {
   save(): void {
     for (let start = 0; start < this.#unsaved.length; start += POINTS_PER_ROW) {
       const points = this.#unsaved.slice(start, start + POINTS_PER_ROW)
-      this.#db.run('REPLACE INTO series VALUES (?, ?, ?, ?)', ...this.#where, points[0]?.[0], JSON.stringify(points))
+      this.#db.run('REPLACE INTO series VALUES (?, ?, ?, ?)', ...this.#where, points[0]?.[0], packPoints(points))
     }
   }
 
@@ -53,13 +80,14 @@ export class Series<Kind extends keyof Points> {
 
   /** The saved point that holds at `position`. */
   at(position: number): Points[Kind] | undefined {
-    if (position < (this.#row[0]?.[0] ?? Infinity) || position >= (this.#row.at(-1)?.[0] ?? 0))
-      this.#row =
-        this.#db.documents<Points[Kind][]>(
-          'SELECT points FROM series WHERE session = ? AND name = ? AND position <= ? ORDER BY position DESC LIMIT 1',
-          ...this.#where,
-          position,
-        )[0] ?? []
+    if (position < (this.#row[0]?.[0] ?? Infinity) || position >= (this.#row.at(-1)?.[0] ?? 0)) {
+      const [row = '[]'] = this.#db.column<string>(
+        'SELECT points FROM series WHERE session = ? AND name = ? AND position <= ? ORDER BY position DESC LIMIT 1',
+        ...this.#where,
+        position,
+      )
+      this.#row = unpackPoints(row) as Points[Kind][]
+    }
     return this.#row.findLast((point) => point[0] <= position)
   }
 
@@ -74,7 +102,7 @@ export class Series<Kind extends keyof Points> {
       .pluck()
       .iterate(...this.#where, this.#row[0]?.[0] ?? from, to)
     for (const row of rows) {
-      for (const point of JSON.parse(row) as Points[Kind][]) if (point[0] > from && point[0] <= to) points.push(point)
+      for (const point of unpackPoints(row) as Points[Kind][]) if (point[0] > from && point[0] <= to) points.push(point)
       if (points.length >= limit) break
     }
     return points.slice(0, limit)

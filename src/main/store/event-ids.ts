@@ -1,0 +1,37 @@
+// The `id` column only finds an event, whose body has the id itself. So it holds a short hash in place of a long id,
+// which the table and its index would each repeat. Rows from version 1 have the id as it is, and look-ups try both.
+import { hash } from 'node:crypto'
+import type { StoredEvent } from '../../shared/events/index.ts'
+import type { Connection } from './connection.ts'
+import { seqOf } from './keys.ts'
+import { eventAt } from './log.ts'
+
+/** 72 bits, so that no two of a session's ids are ever taken for one. */
+const HASH_CHARACTERS = 12
+
+/** A log's record has the id before any colon, and its further events a suffix. Only the record's part is hashed. */
+export function shortId(id: string): string {
+  const colon = id.indexOf(':')
+  const end = colon === -1 ? id.length : colon
+  if (end <= HASH_CHARACTERS) return id
+  return hash('sha256', id.slice(0, end), 'base64').slice(0, HASH_CHARACTERS) + id.slice(end)
+}
+
+/** `prefix` is that of an id that was set aside. */
+export const keyOfEvent = (db: Connection, session: number, id: string, prefix = ''): number | undefined =>
+  db.column<number>(
+    'SELECT key FROM events WHERE session = ? AND id IN (?, ?)',
+    session,
+    prefix + shortId(id),
+    prefix + id,
+  )[0]
+
+export function seqOfEvent(db: Connection, session: number, id: string): number | undefined {
+  const key = keyOfEvent(db, session, id)
+  return key === undefined ? undefined : seqOf(key)
+}
+
+export function eventWithId(db: Connection, session: number, id: string): StoredEvent | null {
+  const key = keyOfEvent(db, session, id)
+  return key === undefined ? null : eventAt(db, key)
+}
