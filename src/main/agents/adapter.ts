@@ -18,6 +18,8 @@ export interface AgentAdapter {
   usualTools: Partial<Record<'shell' | 'read' | 'write' | 'url', string>>
   /** It takes any name and any arguments, since they come from a model. */
   describe(call: ToolCall): Action
+  /** A command's result without the note on its exit code that the agent adds for the model. */
+  withoutExitNote?(result: string): string
   logs?: LogFormat
   launch?: LaunchSupport
   hooks?: HookSupport

@@ -1,6 +1,7 @@
 import type { InputOf } from '../../shared/api/index.ts'
 import type { DocketEvent, StoredEvent } from '../../shared/events/index.ts'
 import type { Call, Page, TranscriptRow } from '../../shared/views.ts'
+import { findAdapter } from '../agents/registry.ts'
 import type { Connection } from '../store/connection.ts'
 import { readAgent } from '../store/derived.ts'
 import { eventKey } from '../store/keys.ts'
@@ -12,23 +13,22 @@ const PREVIEW_CHARACTERS = 4000
 const DIFF_LINES = 40
 const OUTPUT_LINES = 8
 
-/** The runtime ends a command's result with a note for the model, which the row already shows as an outcome. */
-const EXIT_NOTE = /<(?:shellId: \S+ completed|exited) with exit code -?\d+>\s*$/
-
 function diffPreview(diff: string): TranscriptRow['preview'] {
   const text = diff.slice(0, PREVIEW_CHARACTERS).split('\n', DIFF_LINES).join('\n')
   return { kind: 'diff', text, clipped: text.length < diff.length }
 }
 
-function outputPreview(output: string): TranscriptRow['preview'] {
-  const lines = output.slice(-PREVIEW_CHARACTERS).replace(EXIT_NOTE, '').trimEnd().split('\n')
+function outputPreview(agent: string, output: string): TranscriptRow['preview'] {
+  const end = output.slice(-PREVIEW_CHARACTERS)
+  // The row already shows the exit code.
+  const lines = (findAdapter(agent)?.withoutExitNote?.(end) ?? end).trimEnd().split('\n')
   const text = lines.slice(-OUTPUT_LINES).join('\n')
   return text
     ? { kind: 'output', text, clipped: lines.length > OUTPUT_LINES || output.length > PREVIEW_CHARACTERS }
     : undefined
 }
 
-function previewOf(db: Connection, session: number, call: Call): TranscriptRow['preview'] {
+function previewOf(db: Connection, { session, summary }: SessionAt, call: Call): TranscriptRow['preview'] {
   if (call.kind !== 'write' && call.kind !== 'shell') return undefined
   const at = (seq: number | null): DocketEvent | undefined =>
     seq === null ? undefined : eventAt(db, eventKey(session, seq))?.event
@@ -36,7 +36,7 @@ function previewOf(db: Connection, session: number, call: Call): TranscriptRow['
   if (result?.type === 'tool.result') {
     if (result.data.diff) return diffPreview(result.data.diff)
     return call.kind === 'shell' || call.outcome === 'failed'
-      ? outputPreview(result.data.output ?? result.data.result)
+      ? outputPreview(summary.agent, result.data.output ?? result.data.result)
       : undefined
   }
   // What a write would change, or would have changed.
@@ -59,7 +59,7 @@ function callRow(db: Connection, at: SessionAt, call: Call): TranscriptRow {
       data,
     },
     call,
-    preview: previewOf(db, at.session, call),
+    preview: previewOf(db, at, call),
     child: child && at.agent(child),
   }
 }

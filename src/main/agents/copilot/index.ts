@@ -4,6 +4,7 @@ import { system } from '../../platform/system.ts'
 import { hooks } from './hooks.ts'
 import { stateRoot } from './folders.ts'
 import { logs } from './log/format.ts'
+import { withoutExitNote } from './payloads.ts'
 import { TOOLS } from './tools.ts'
 
 export const copilot: AgentAdapter = {
@@ -26,6 +27,7 @@ export const copilot: AgentAdapter = {
     url: 'web_fetch',
   },
   describe: (call) => describeWith(TOOLS, call),
+  withoutExitNote,
   hooks,
   logs,
   launch: {

@@ -65,9 +65,13 @@ function outcomeOf(data: Fields, exitCode: number | undefined): EventData<'tool.
   return failed || (exitCode ?? 0) !== 0 ? 'failed' : 'succeeded'
 }
 
+const EXIT_NOTE = /<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/
+
+export const withoutExitNote = (result: string): string => result.replace(EXIT_NOTE, '')
+
 /** Older runtimes give the exit code only in the text. */
 export const exitCodeIn = (result: string): number | undefined =>
-  asNumber(Number(/<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/.exec(result.slice(-200))?.[1]))
+  asNumber(Number(EXIT_NOTE.exec(result.slice(-200))?.[1]))
 
 export function resultOf(data: Fields, { called, output }: OpenCall): EventData<'tool.result'> {
   const { callId, toolName } = called.data
