@@ -9,6 +9,8 @@ export type Person = 'you' | 'a person'
 
 export const decisionWords = defineMessages({
   en: {
+    /** As the subject of a sentence. */
+    who: (person: Person): string => (person === 'you' ? 'You' : 'A person'),
     allowedBy: (person: Person) => `Allowed by ${person}`,
     deniedBy: (person: Person) => `Denied by ${person}`,
     classes: {
@@ -31,6 +33,7 @@ export const decisionWords = defineMessages({
     byRule: (rule: string) => `Auto-allowed: ${rule}`,
   },
   zh: {
+    who: (person) => (person === 'you' ? '你' : '有人'),
     allowedBy: (person) => (person === 'you' ? '由你允许' : '由人允许'),
     deniedBy: (person) => (person === 'you' ? '由你拒绝' : '由人拒绝'),
     classes: {

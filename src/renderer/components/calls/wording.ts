@@ -16,6 +16,9 @@ function personInView(): Person {
   return session && (session.origin === 'imported' || isFromAuditFile(session)) ? 'a person' : 'you'
 }
 
+/** The subject of a sentence about what the person did in the open session. */
+export const whoInView = (): string => decisionWords.who(personInView())
+
 export const decisionName = (kind: DecisionClass, person = personInView()): string =>
   kind === 'none' ? decisionWords.noneShort : classLabel(kind, person)
 

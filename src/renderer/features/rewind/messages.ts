@@ -20,12 +20,14 @@ export const messages = defineMessages({
     continueElsewhere: 'Continue in a new session',
     compacted: (tokens: string | null) =>
       `The conversation was summarised${tokens ? `, freeing ${tokens} tokens` : ''}`,
-    reverted: (paths: string, count: number) => `You put back ${count === 1 ? paths : plural(count, 'file')}`,
-    undid: (paths: string, count: number) => `You undid putting back ${count === 1 ? paths : plural(count, 'file')}`,
+    reverted: (who: string, paths: string, count: number) =>
+      `${who} put back ${count === 1 ? paths : plural(count, 'file')}`,
+    undid: (who: string, paths: string, count: number) =>
+      `${who} undid putting back ${count === 1 ? paths : plural(count, 'file')}`,
     commitMade: (commit: string, subject: string, certain: boolean) =>
       `${certain ? 'The agent committed' : 'Committed while a command ran:'} ${commit} “${subject}”`,
-    committed: (count: number, commit: string) =>
-      `You committed ${count ? plural(count, 'file') : 'a link to this session'} as ${commit}`,
+    committed: (who: string, count: number, commit: string) =>
+      `${who} committed ${count ? plural(count, 'file') : 'a link to this session'} as ${commit}`,
   },
   zh: {
     rewindTo: '回退到这条提示词之前',
@@ -42,10 +44,10 @@ export const messages = defineMessages({
     summarised: (title) => `根据“${title}”的摘要继续`,
     continueElsewhere: '在新会话中继续',
     compacted: (tokens) => `对话已被总结${tokens ? `，释放了 ${tokens} 个 token` : ''}`,
-    reverted: (paths, count) => `你还原了 ${count === 1 ? paths : `${count} 个文件`}`,
-    undid: (paths, count) => `你撤销了对 ${count === 1 ? `${paths} ` : `${count} 个文件`}的还原`,
+    reverted: (who, paths, count) => `${who}还原了 ${count === 1 ? paths : `${count} 个文件`}`,
+    undid: (who, paths, count) => `${who}撤销了对 ${count === 1 ? `${paths} ` : `${count} 个文件`}的还原`,
     commitMade: (commit, subject, certain) =>
       `${certain ? '智能体提交了' : '命令运行期间产生了提交'} ${commit}“${subject}”`,
-    committed: (count, commit) => `你提交了${count ? ` ${count} 个文件` : '指向此会话的链接'}（${commit}）`,
+    committed: (who, count, commit) => `${who}提交了${count ? ` ${count} 个文件` : '指向此会话的链接'}（${commit}）`,
   },
 })

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { oneLine, revealHidden } from '../../../shared/text.ts'
+import { whoInView } from '../../components/calls/wording.ts'
 import { isBusy } from '../../components/session/status.ts'
 import { useApi } from '../../data/api.ts'
 import { openSession } from '../../data/navigation.ts'
@@ -54,7 +55,11 @@ export function Reverted({ sessionId, row: { seq }, event: { data } }: RowProps<
   const session = useApi('sessions.get', { sessionId }).data
   return (
     <Marker>
-      {(data.undoes ? messages.undid : messages.reverted)(revealHidden(data.paths[0] ?? ''), data.paths.length)}
+      {(data.undoes ? messages.undid : messages.reverted)(
+        whoInView(),
+        revealHidden(data.paths[0] ?? ''),
+        data.paths.length,
+      )}
       {session?.resumable && session.undoable.includes(seq) && !isBusy(session) && (
         <button
           type="button"
@@ -74,5 +79,5 @@ export function CommitMade({ event: { data } }: RowProps<'changes.commit_made'>)
 }
 
 export function Committed({ event: { data } }: RowProps<'changes.committed'>): ReactNode {
-  return <Marker>{messages.committed(data.paths.length, data.commit.slice(0, 8))}</Marker>
+  return <Marker>{messages.committed(whoInView(), data.paths.length, data.commit.slice(0, 8))}</Marker>
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { nextStepFor } from '../../../shared/run-errors.ts'
 import { clip } from '../../../shared/text.ts'
+import { whoInView } from '../../components/calls/wording.ts'
 import { messages as sessionMessages } from '../../components/session/messages.ts'
 import { useAction } from '../../data/api.ts'
 import { selectCall } from '../../data/navigation.ts'
@@ -78,7 +79,7 @@ export function ModelChanged({ event }: RowProps<'session.model_changed'>): Reac
 }
 
 export function BackgroundEnded({ event }: RowProps<'background.ended'>): ReactNode {
-  return <Marker>{messages.backgroundEnded(clip(event.data.command, 200))}</Marker>
+  return <Marker>{messages.backgroundEnded(whoInView(), clip(event.data.command, 200))}</Marker>
 }
 
 export function RuleChanged({ event }: RowProps<'rule.added' | 'rule.revoked'>): ReactNode {

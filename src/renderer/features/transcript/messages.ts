@@ -2,7 +2,6 @@ import { defineMessages } from '../../../shared/i18n.ts'
 
 export const messages = defineMessages({
   en: {
-    you: 'You',
     delivery: { queued: 'Queued', steering: 'Sent while it was working' },
     thinking: 'Thinking…',
     thought: 'Reasoning',
@@ -22,7 +21,7 @@ export const messages = defineMessages({
     showCall: 'Show the call',
     warning: (message: string) => `Warning: ${message}`,
     modelChanged: (model: string) => `Model changed to ${model}`,
-    backgroundEnded: (command: string) => `You ended ${command}`,
+    backgroundEnded: (who: string, command: string) => `${who} ended ${command}`,
     modeChanged: (mode: string) => `Mode changed to “${mode}”`,
     ruleAdded: 'Rule added',
     ruleRevoked: 'Rule revoked',
@@ -42,7 +41,6 @@ export const messages = defineMessages({
     emptyHint: 'The Events tab shows everything on record.',
   },
   zh: {
-    you: '你',
     delivery: { queued: '排队发送', steering: '在运行中发送' },
     thinking: '思考中…',
     thought: '思考过程',
@@ -62,7 +60,7 @@ export const messages = defineMessages({
     showCall: '查看该调用',
     warning: (message) => `警告：${message}`,
     modelChanged: (model) => `模型已改为 ${model}`,
-    backgroundEnded: (command) => `你结束了 ${command}`,
+    backgroundEnded: (who, command) => `${who}结束了 ${command}`,
     modeChanged: (mode) => `模式已改为“${mode}”`,
     ruleAdded: '已添加规则',
     ruleRevoked: '已撤销规则',

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { clip } from '../../../shared/text.ts'
+import { whoInView } from '../../components/calls/wording.ts'
 import { Markdown } from '../../components/content/Markdown.tsx'
 import { messages } from '../questions/messages.ts'
 import { textOf, titleOf } from '../questions/wording.ts'
@@ -22,5 +23,5 @@ export function Answered({ event: { data } }: RowProps<'question.answered'>): Re
     Object.entries(data.values ?? {})
       .map(([name, value]) => `${name}: ${String(value)}`)
       .join(' · ')
-  return <Marker>{(data.accepted ? messages.accepted : messages.declined)(clip(said, 2000))}</Marker>
+  return <Marker>{(data.accepted ? messages.accepted : messages.declined)(whoInView(), clip(said, 2000))}</Marker>
 }

@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { whoInView } from '../../components/calls/wording.ts'
 import { Markdown } from '../../components/content/Markdown.tsx'
 import { LongText } from '../../components/content/progressive.tsx'
 import { useUnfolded } from '../../components/paging/unfolded.ts'
@@ -17,7 +18,7 @@ export function Prompt({ sessionId, row, event: { data, timestamp } }: RowProps<
   const rewound = useIsRewound(sessionId, row.seq)
   return (
     <div title={formatDateTime(Date.parse(timestamp))} className={`group ${BUBBLE}`}>
-      <h2 className="sr-only">{messages.you}</h2>
+      <h2 className="sr-only">{whoInView()}</h2>
       {rewound && <p className="caption">{historyMessages.rewound}</p>}
       {data.delivery && <p className="caption">{messages.delivery[data.delivery]}</p>}
       <LongText className="text-base" text={data.content} />

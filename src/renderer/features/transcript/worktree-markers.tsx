@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { defineMessages } from '../../../shared/i18n.ts'
 import { oneLine, revealHidden } from '../../../shared/text.ts'
+import { whoInView } from '../../components/calls/wording.ts'
 import { AnsiOutput } from '../../components/content/AnsiOutput.tsx'
 import { attempt } from '../../data/api.ts'
 import { dotted } from '../../ui/format.ts'
@@ -13,31 +14,32 @@ const messages = defineMessages({
     brought: (names: string) => `with ${names}`,
     ran: (command: string) => `ran ${command}`,
     setupFailed: (command: string) => `The set-up command failed: ${command}`,
-    updated: (base: string) => `You merged ${base} into the worktree`,
+    updated: (who: string, base: string) => `${who} merged ${base} into the worktree`,
     conflicts: (names: string) => `conflicts in ${names}`,
     conflicted: (base: string) => `Not merged with ${base}`,
-    landed: (base: string, commit: string, squash: boolean) =>
-      `You ${squash ? 'squashed' : 'merged'} this into ${base} as ${commit}`,
-    pushed: (branch: string, remote: string) => `You pushed ${branch} to ${remote}`,
+    landed: (who: string, base: string, commit: string, squash: boolean) =>
+      `${who} ${squash ? 'squashed' : 'merged'} this into ${base} as ${commit}`,
+    pushed: (who: string, branch: string, remote: string) => `${who} pushed ${branch} to ${remote}`,
     pullRequest: 'Pull request',
-    removed: (branch: string, deleted: boolean) =>
+    removed: (who: string, branch: string, deleted: boolean) =>
       deleted
-        ? `You removed the worktree and the branch ${branch}`
-        : `You removed the worktree. The branch ${branch} stays`,
+        ? `${who} removed the worktree and the branch ${branch}`
+        : `${who} removed the worktree. The branch ${branch} stays`,
   },
   zh: {
     created: (branch, start) => `工作树位于分支 ${branch}，起点为 ${start}`,
     brought: (names) => `已带入 ${names}`,
     ran: (command) => `已运行 ${command}`,
     setupFailed: (command) => `准备命令失败：${command}`,
-    updated: (base) => `你将 ${base} 合并到了工作树`,
+    updated: (who, base) => `${who}将 ${base} 合并到了工作树`,
     conflicts: (names) => `冲突：${names}`,
     conflicted: (base) => `未能与 ${base} 合并`,
-    landed: (base, commit, squash) => `你将这些工作${squash ? '压缩合并' : '合并'}到了 ${base}，提交为 ${commit}`,
-    pushed: (branch, remote) => `你将 ${branch} 推送到了 ${remote}`,
+    landed: (who, base, commit, squash) =>
+      `${who}将这些工作${squash ? '压缩合并' : '合并'}到了 ${base}，提交为 ${commit}`,
+    pushed: (who, branch, remote) => `${who}将 ${branch} 推送到了 ${remote}`,
     pullRequest: '拉取请求',
-    removed: (branch, deleted) =>
-      deleted ? `你移除了工作树和分支 ${branch}` : `你移除了工作树，分支 ${branch} 仍保留`,
+    removed: (who, branch, deleted) =>
+      deleted ? `${who}移除了工作树和分支 ${branch}` : `${who}移除了工作树，分支 ${branch} 仍保留`,
   },
 })
 
@@ -72,7 +74,10 @@ export function WorktreeCreated({ event: { data } }: RowProps<'worktree.created'
 
 export const WorktreeUpdated = ({ event: { data } }: RowProps<'worktree.updated'>): ReactNode => (
   <Step
-    parts={[messages.updated(data.base), data.conflicts.length > 0 && messages.conflicts(listed(data.conflicts))]}
+    parts={[
+      messages.updated(whoInView(), data.base),
+      data.conflicts.length > 0 && messages.conflicts(listed(data.conflicts)),
+    ]}
   />
 )
 
@@ -81,11 +86,11 @@ export const WorktreeConflicted = ({ event: { data } }: RowProps<'worktree.confl
 )
 
 export const WorktreeLanded = ({ event: { data } }: RowProps<'worktree.landed'>): ReactNode => (
-  <Step parts={[messages.landed(data.base, data.after.slice(0, 8), data.squash)]} />
+  <Step parts={[messages.landed(whoInView(), data.base, data.after.slice(0, 8), data.squash)]} />
 )
 
 export const WorktreePushed = ({ event: { data } }: RowProps<'worktree.pushed'>): ReactNode => (
-  <Step parts={[messages.pushed(data.branch, data.remote)]} />
+  <Step parts={[messages.pushed(whoInView(), data.branch, data.remote)]} />
 )
 
 export const PullRequestOpened = ({ event: { data } }: RowProps<'worktree.pull_request_opened'>): ReactNode => (
@@ -101,5 +106,5 @@ export const PullRequestOpened = ({ event: { data } }: RowProps<'worktree.pull_r
 )
 
 export const WorktreeRemoved = ({ event: { data } }: RowProps<'worktree.removed'>): ReactNode => (
-  <Step parts={[messages.removed(data.branch, data.deletedAt !== undefined)]} />
+  <Step parts={[messages.removed(whoInView(), data.branch, data.deletedAt !== undefined)]} />
 )
