@@ -1,6 +1,6 @@
 // This installation's one signing key. Its file says where the private half is, so that a keychain that is out of
 // reach is never taken for "no key yet".
-import { createPrivateKey, generateKeyPairSync, randomUUID } from 'node:crypto'
+import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, randomUUID } from 'node:crypto'
 import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { KeyInfo } from '../../shared/audit/record.ts'
@@ -61,11 +61,23 @@ async function ensureKeyFile(store: Store): Promise<KeyFile> {
   return file
 }
 
+/** Undefined unless it is the other half of `publicKey`: one seal by another key would fail its record for good. */
+function parsePrivateKey(pem: string, publicKey: string): KeyObject | undefined {
+  try {
+    const key = createPrivateKey(pem)
+    return encodePublicKey(createPublicKey(key)) === publicKey ? key : undefined
+  } catch {
+    return undefined
+  }
+}
+
 export async function loadSigningKey(store: Store): Promise<SigningKey> {
   const { publicKey, privateKey } = await ensureKeyFile(store)
   const pem = privateKey ?? (await readSecret(secretName(publicKey)))
   if (!pem) throw new DocketError('signing-key', text.outOfReach)
-  return { publicKey, privateKey: createPrivateKey(pem), mark: privateKey ? undefined : await readMark(publicKey) }
+  const key = parsePrivateKey(pem, publicKey)
+  if (!key) throw new DocketError('signing-key', privateKey ? text.unreadable(keyPath(store.home)) : text.outOfReach)
+  return { publicKey, privateKey: key, mark: privateKey ? undefined : await readMark(publicKey) }
 }
 
 /** The keychain's mark, for verifying. Undefined when the keychain is out of reach. */

@@ -1,11 +1,11 @@
-import { readFileSync, rmSync, statSync } from 'node:fs'
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { describeKey, replaceKey } from '../../../src/main/seals/key.ts'
 import { sealSession } from '../../../src/main/seals/seal.ts'
 import { onAuditThread } from '../../../src/main/audit/thread.ts'
 import { Store } from '../../../src/main/store/store.ts'
-import { prompt } from '../../support/record.ts'
+import { newKey, prompt } from '../../support/record.ts'
 import { scratch } from '../../support/scratch.ts'
 
 const keychain = vi.hoisted(() => ({ inReach: true, secrets: new Map<string, string>() }))
@@ -43,6 +43,17 @@ test('with no keychain the key is in a private file, and stays there', async () 
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600)
   keychain.inReach = true
   expect((await run())?.event.data).toMatchObject({ publicKey: key.publicKey })
+})
+
+test('a damaged or mismatched private key signs nothing, and the error names its file', async () => {
+  const { store, run, file } = setUp()
+  keychain.inReach = false
+  await describeKey(store)
+  const kept = JSON.parse(readFileSync(file, 'utf8'))
+  for (const privateKey of ['cut short', newKey().privateKey.export({ format: 'pem', type: 'pkcs8' })]) {
+    writeFileSync(file, JSON.stringify({ ...kept, privateKey }))
+    await expect(run()).rejects.toThrow(/signing-key\.json, is missing or damaged/)
+  }
 })
 
 test('a key out of reach is never replaced unasked', async () => {
