@@ -337,3 +337,19 @@ test('a colleague’s session that has grown takes the place of its earlier copy
   git(them.cwd, 'notes', '--ref=docket', 'copy', 'HEAD~', them.work('b.txt').commit)
   expect(await behind()).toEqual([])
 })
+
+test('notes give both an earlier record that shows more and a later one that has more calls', async () => {
+  const [me, them] = [installation(), developer(bareRemote())]
+  const attest = async (included: any[]) => {
+    const made = await prepareEvidence(them.db, { folder: them.cwd, range: 'HEAD^!', included }, them.key, untracked)
+    await storeNotes(them.cwd, made.notes, made.fingerprint)
+  }
+  const { id } = them.work('a.txt')
+  them.record([prompt('Long. '.repeat(5000)), ended()], id)
+  await attest(['prompts'])
+  them.record([...called('bash', { command: 'ls' }), ended()], id)
+  git(them.cwd, 'commit', '--allow-empty', '-qm', `More\n\nDocket-Session: ${id}`)
+  await attest([])
+  await importTeam(me.db, { paths: [], repository: them.cwd }, untracked)
+  expect(me.db.column("SELECT summary ->> 'toolCalls' FROM summaries ORDER BY 1")).toEqual([2, 3])
+})

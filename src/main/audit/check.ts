@@ -24,7 +24,9 @@ async function viewsFollowEvents(db: Connection, replica: Replica, sessionId: st
   let mayLag = false
   if (replica.isLedgerCurrent(sessionId) === false)
     await updateLedger(db, sessionId, tick).catch((error: unknown) => {
-      if (!(mayLag = isStoreFailure(error) && codeOf(error) !== 'SQLITE_ERROR')) throw error
+      // SQLITE_ERROR comes from rows that cannot be read, and the others from a store that cannot be written.
+      if (!isStoreFailure(error) || codeOf(error) === 'SQLITE_ERROR') throw error
+      mayLag = true
     })
   const { follows, toRemember } = await replica.inSnapshot(async () => {
     const ledger = replica.isLedgerCurrent(sessionId)

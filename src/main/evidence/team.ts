@@ -1,5 +1,6 @@
 // Takes in colleagues' records, from audit files or from a repository's notes.
-import { writeFileSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Arrival } from '../../shared/audit/team.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
@@ -32,29 +33,37 @@ function receive(db: Connection, from: string, path: string, keys: KeyNames | un
     const { fingerprint: signer, problem } = verifyAgainstKeys(path, keys && new Map([...keys, ...own]))
     if (problem || !signer) return { from, status: 'failed', problem: problem?.reason }
     if (own.has(signer)) return { from, status: 'own', signer }
-    const stored = (): unknown => db.column('SELECT count(*) FROM received_files')[0]
-    const before = stored()
-    const { sessionId, verification } = receiveFile(db, path, { key: signer }, tick)
+    const { sessionId, verification, wasStored } = receiveFile(db, path, { key: signer }, tick)
     if (!sessionId) return { from, status: 'failed', problem: verification.problem?.reason }
-    return { from, signer, ...(stored() === before ? { status: 'known', sessionId } : mergeCopies(db, sessionId)) }
+    return { from, signer, ...(wasStored ? { status: 'known', sessionId } : mergeCopies(db, sessionId)) }
   } catch (error) {
-    // One bad file must not keep the others out. A cancellation is thrown again by the next tick.
-    if (!codeOf(error)) throw error
+    // One bad file must not keep the others out.
+    if (!codeOf(error) || codeOf(error) === 'cancelled') throw error
     return { from, status: 'failed', problem: messageOf(error) }
   }
 }
 
-/** Many commits carry the same session, so only its longest record from each signer is taken. */
+type NotedRecord = Record<'from' | 'path', string> & Record<'calls' | 'length', number>
+
+/** A later record has more calls, but may withhold more, and so be the shorter one. */
+const outdoes = (one: NotedRecord, other: NotedRecord): boolean =>
+  one.calls >= other.calls && one.length >= other.length
+
+/** Many commits carry the same session, so of each signer's records only those are taken that no other outdoes. */
 function importNotes(db: Connection, repository: string, keys: KeyNames | undefined, tick: Tick): Promise<Arrival[]> {
   const [git, arrivals] = [gitIn(repository), [] as Arrival[]]
   return withTemporaryFolder(async (scratch) => {
-    const longest = new Map<string, { from: string; path: string; length: number }>()
-    function keep(from: string, { fingerprint, sessionId, record }: Attestation): void {
+    const best = new Map<string, NotedRecord[]>()
+    function keep(from: string, { fingerprint, sessionId, calls, record }: Attestation): void {
       const name = `${fingerprint} ${sessionId}`
-      const { path = join(scratch, String(longest.size)), length = -1 } = longest.get(name) ?? {}
-      if (record.length <= length) return
-      writeFileSync(path, record)
-      longest.set(name, { from, path, length: record.length })
+      const [found, kept] = [
+        { from, path: join(scratch, randomUUID()), calls, length: record.length },
+        best.get(name) ?? [],
+      ]
+      if (kept.some((each) => outdoes(each, found))) return
+      for (const each of kept) if (outdoes(found, each)) rmSync(each.path)
+      writeFileSync(found.path, record)
+      best.set(name, [...kept.filter((each) => !outdoes(found, each)), found])
     }
     const notes = Array.from(await listNotes(git), ([from, note]) => ({ from, note }))
     for await (const [{ from }, lines] of withNotes(git, notes)) {
@@ -65,7 +74,7 @@ function importNotes(db: Connection, repository: string, keys: KeyNames | undefi
         else arrivals.push({ from, status: 'failed', problem: problems.altered })
       }
     }
-    return arrivals.concat(receiveAll(db, [...longest.values()], keys, tick))
+    return arrivals.concat(receiveAll(db, [...best.values()].flat(), keys, tick))
   })
 }
 

@@ -22,7 +22,7 @@ export function receiveFile(
   path: string,
   expectations: Expectations,
   tick: Tick,
-): { verification: Verification; sessionId?: string } {
+): { verification: Verification; sessionId?: string; wasStored?: boolean } {
   const copies = new Map<number, Fields>()
   const erased = erasedSecrets(db.home)
   let holdsErased = false
@@ -36,7 +36,7 @@ export function receiveFile(
   if (holdsErased) throw new DocketError('erased-secret', text.holdsErased)
   // The file's session id is untrusted, and may be that of a session stored here.
   const sessionId = `${RECEIVED_PREFIX}${hash('sha256', `${seal.publicKey} ${seal.chain} ${seal.withheld.join()}`).slice(0, 24)}`
-  if (isFullyReceived(db, sessionId)) return { verification, sessionId }
+  if (isFullyReceived(db, sessionId)) return { verification, sessionId, wasStored: true }
 
   const session = startReceived(db, sessionId, verification.sessionId, seal)
   try {
