@@ -1,9 +1,11 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { createRoot } from 'react-dom/client'
 import { prefetch, queryClient, watchNotices } from './data/api.ts'
+import { watchDeletedSessions } from './data/draft.ts'
 import { loadLayout } from './data/layout.ts'
 import { resumeNavigation, watchNavigation } from './data/navigation.ts'
 import { watchSessionList } from './data/session-list.ts'
+import { handOverWithholding } from './features/audit/withheld.ts'
 import { watchCommands } from './features/commands/commands.ts'
 import { App } from './shell/App.tsx'
 import { watchDrops } from './shell/drop.ts'
@@ -16,10 +18,12 @@ watchNavigation()
 watchCommands()
 watchDrops()
 watchLaunch()
+watchDeletedSessions()
 // The settings hold the language, so nothing can be drawn before them.
 await Promise.all([
   prefetch('settings.get', {}),
   loadAgentNames(),
+  handOverWithholding(),
   loadLayout().then(watchSessionList).then(resumeNavigation),
 ])
 

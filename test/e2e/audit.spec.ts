@@ -1,9 +1,13 @@
 import { execFileSync } from 'node:child_process'
+import { generateKeyPairSync } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import axe from 'axe-core'
 import { findElectron } from '../../bin/electron.js'
+import { encodePublicKey } from '../../src/main/chain/signature.ts'
 import { verifyFile } from '../../src/main/chain/verify/file.ts'
+import { newEvent } from '../../src/shared/events/index.ts'
+import { forge } from '../support/forge.ts'
 import { listed } from '../support/navigation.ts'
 import { bash, call, steps } from '../support/script.ts'
 import {
@@ -74,11 +78,22 @@ test('review a real run, export it with an event withheld, erase a secret, and d
   await choose(page, 'Withhold…')
   await page.getByRole('dialog').getByLabel('Events').fill('2')
   await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('button', { name: 'Withholding' })).toBeVisible()
+  // Version 0.1.0 kept such choices in the page's storage. It may also hold those and drafts of deleted sessions.
+  await page.getByRole('main').getByRole('textbox').fill('Unsent')
+  const storedKeys = () => page.evaluate(() => Object.keys(localStorage).sort())
+  const [draftKey] = await storedKeys()
+  await page.evaluate((id) => {
+    const choice = { withhold: [3], withholdOutput: false, includeContent: false }
+    localStorage.setItem('withheld', JSON.stringify({ state: { 'session:gone': choice, [`session:${id}`]: choice } }))
+    for (const name of ['gone', 'review:gone', 'continue-gone', 'new-task']) localStorage.setItem(`draft:${name}`, 'x')
+  }, draftKey.slice('draft:'.length))
   await page.reload()
+  await expect.poll(storedKeys).toEqual([draftKey, 'draft:new-task'])
   await page.getByRole('button', { name: 'Export' }).click()
   const file = join(out, 'run.docket.jsonl')
   await saveTo(file)
-  expect(verifyFile(file, { receipt })).toMatchObject({ ok: true, withheld: [2] })
+  expect(verifyFile(file, { receipt })).toMatchObject({ ok: true, withheld: [2, 3] })
 
   const forTeam = folder()
   await app.evaluate(({ dialog }, chosen) => {
@@ -87,7 +102,7 @@ test('review a real run, export it with an event withheld, erase a secret, and d
   await page.getByRole('button', { name: 'Team', exact: true }).click()
   await page.getByRole('button', { name: 'Export 1 session…' }).click()
   await expect(page.getByText('Wrote 1 session')).toBeVisible()
-  expect(verifyFile(join(forTeam, readdirSync(forTeam)[0]), {})).toMatchObject({ ok: true, withheld: [2] })
+  expect(verifyFile(join(forTeam, readdirSync(forTeam)[0]), {})).toMatchObject({ ok: true, withheld: [2, 3] })
   await page
     .getByRole('navigation')
     .getByRole('button', { name: /Write the notes/ })
@@ -110,6 +125,7 @@ test('review a real run, export it with an event withheld, erase a secret, and d
   await choose(page, 'Delete session…')
   await confirm()
   await expect(page.getByRole('button', { name: /Write the notes/ })).toHaveCount(0)
+  await expect.poll(storedKeys).toEqual(['draft:new-task'])
   await page.getByRole('button', { name: 'Settings' }).click()
   await expect(page.getByText(/^Deleted .* by /)).toBeVisible()
   await expect(page.getByText(verifyFile(file).fingerprint!)).toBeVisible()
@@ -141,6 +157,19 @@ test('a dropped audit file opens read-only, and an edited one is refused with it
   await page.getByRole('tab', { name: 'Transcript' }).click()
   await expect(page.getByText('All 9 tests pass.')).toBeVisible()
   await expect(page.getByRole('main').getByRole('textbox')).toHaveCount(0)
+
+  const committed = newEvent('changes.committed', { commit: 'a'.repeat(40), paths: ['a.txt'], receipt: '' })
+  const lines = [
+    newEvent('session.started', { sessionId: 'theirs', source: 'live' }),
+    newEvent('user.message_submitted', { content: 'Theirs' }),
+    committed,
+  ].map((event) => JSON.stringify(event))
+  const { publicKey, privateKey } = generateKeyPairSync('ed25519')
+  writeFileSync(edited, forge('theirs', lines, { publicKey: encodePublicKey(publicKey), privateKey }))
+  await drop(page, edited)
+  await expect(page.getByRole('heading', { name: 'Theirs' })).toBeVisible()
+  await page.getByRole('tab', { name: 'Transcript' }).click()
+  await expect(page.getByText('A person committed 1 file')).toBeVisible()
 })
 
 test('the ledger filters across sessions, exports, and leads to the call', async ({ home, open, folder }) => {

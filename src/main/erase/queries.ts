@@ -19,6 +19,9 @@ import { workerFile } from '../platform/paths.ts'
 export const hasSession = (db: Connection, sessionId: string): boolean =>
   db.get('SELECT 1 FROM sessions WHERE id = ?', sessionId) !== undefined
 
+export const listNotStored = (db: Connection, sessionIds: string[]): string[] =>
+  sessionIds.filter((id) => !hasSession(db, id))
+
 export const chainOf = (db: Connection, sessionId: string, seq: number): string | undefined =>
   hasSession(db, sessionId) ? chainAt(db, sessionKey(db, sessionId), seq) : undefined
 

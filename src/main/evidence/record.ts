@@ -11,6 +11,7 @@ import { NOTE_LIMIT } from '../chain/evidence/commits.ts'
 import { chainStatement, receiptOf, type SigningKey, signStatement } from '../chain/signature.ts'
 import { headerLine, recordOpening, sealLine, withheldLine } from '../chain/verify/format.ts'
 import { signFile } from '../export/audit-file.ts'
+import { readWithholding } from '../export/withheld-list.ts'
 import { qualifiesRecord } from '../export/withholding.ts'
 import { readOverview } from '../ledger/overview.ts'
 import { updateLedger } from '../ledger/update.ts'
@@ -27,7 +28,7 @@ class Draft {
   readonly #lines: string[]
   readonly withheld: number[] = []
   #head = { count: 0, chain: '' }
-  #characters = 0
+  #bytes = 0
 
   constructor(sessionId: string) {
     this.#sessionId = sessionId
@@ -36,7 +37,7 @@ class Draft {
 
   add(seq: number, chain: string, line: string): void {
     // In a note the record is a JSON string, where escapes can double its size.
-    if ((this.#characters += line.length) > NOTE_LIMIT / 2)
+    if ((this.#bytes += Buffer.byteLength(line)) > NOTE_LIMIT / 2)
       throw new DocketError('too-large', text.tooLarge(this.#sessionId))
     this.#lines.push(line)
     this.#head = { count: seq, chain }
@@ -69,6 +70,12 @@ export async function recordForEvidence(
   requireIntact(await checkSession(db, sessionId, {}, tick))
   const { agent } = readSession(db, sessionId)
   const [draft, unmet, outlines] = [new Draft(sessionId), new Set(receipts), [] as { seq: number; event: object }[]]
+  const { withhold, withholdOutput } = readWithholding(db, sessionId)
+  const chosen = new Set(withhold)
+  const outlineOf = (seq: number, event: DocketEvent): Promise<DocketEvent | undefined> | undefined =>
+    chosen.has(seq)
+      ? undefined
+      : outlineEvent(event, agent, withholdOutput && event.type === 'tool.result' ? [] : included)
   const records = checkedRecords(db, sessionId, {}, tick)
   let next = records.next()
   for (; !next.done; next = records.next()) {
@@ -76,7 +83,7 @@ export async function recordForEvidence(
     unmet.delete(receiptOf({ count: seq, chain }))
     const event = content?.event ?? copy
     const isWhole = event && (event.type === 'record.sealed' || qualifiesRecord(event))
-    const outline = isWhole ? event : event && (await outlineEvent(event as unknown as DocketEvent, agent, included))
+    const outline = isWhole ? event : event && (await outlineOf(seq, event as unknown as DocketEvent))
     if (content && outline && isDeepStrictEqual(JSON.parse(JSON.stringify(outline)), event)) {
       draft.add(seq, chain, `${recordOpening(seq, chain, content.salt)}${content.body.toString()}}`)
     } else {
@@ -86,7 +93,8 @@ export async function recordForEvidence(
     }
   }
   const { events, unsealed } = requireIntact(next.value)
-  for (const receipt of unmet) throw new DocketError('wrong-receipt', text.wrongReceipt(sessionId, receipt))
+  const [wrong] = unmet
+  if (wrong !== undefined) throw new DocketError('wrong-receipt', text.wrongReceipt(sessionId, wrong))
   for (const outline of outlines) draft.append(newEvent('record.restated', outline))
   const record = draft.finish(key, unsealed > 0 ? [[events - unsealed + 1, events]] : undefined)
 

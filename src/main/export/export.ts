@@ -5,6 +5,7 @@ import { type Write, writeWhole } from './output.ts'
 import type { Tick } from '../platform/progress.ts'
 import type { SigningKey } from '../chain/signature.ts'
 import type { Report } from './reports/report.ts'
+import { withWithholding } from './withheld-list.ts'
 
 type ReportWriter = (report: Report, write: Write, options: ExportOptions) => void
 
@@ -19,12 +20,13 @@ const REPORT_WRITERS: Record<Exclude<ExportFormat, 'audit'>, () => Promise<Repor
 export function exportSession(
   db: Connection,
   sessionId: string,
-  options: ExportOptions,
+  asked: ExportOptions,
   path: string,
   key: SigningKey | undefined,
   tick: Tick,
 ): Promise<Verification> {
   return writeWhole(path, async (write) => {
+    const options = withWithholding(db, sessionId, asked)
     if (options.format === 'audit') return writeAuditFile(db, sessionId, options, key, write, tick)
     const report = await (await import('./reports/report.ts')).buildReport(db, sessionId, options, tick)
     const writeReport = await REPORT_WRITERS[options.format]()

@@ -17,8 +17,6 @@ interface Request {
   sessionIds: string[]
   folder: string
   options: ExportOptions
-  /** By session, what it leaves out beyond `options`. */
-  ownOptions?: Map<string, Omit<ExportOptions, 'format'>>
   onWritten?: (sessionId: string, path: string, record: Verification) => void
 }
 
@@ -26,7 +24,7 @@ interface Request {
 export async function exportToFolder(
   store: Store,
   work: Remote<typeof exportWork>,
-  { sessionIds, folder, options, ownOptions, onWritten }: Request,
+  { sessionIds, folder, options, onWritten }: Request,
   ...[signal, onProgress]: Watch
 ): Promise<{ from: string; problem: string }[]> {
   const key = options.format === 'audit' ? await loadSigningKey(store) : undefined
@@ -36,13 +34,7 @@ export async function exportToFolder(
     onProgress?.(index / sessionIds.length)
     const path = join(folder, fileName(sessionId, options.format))
     try {
-      const record = await work.export(
-        sessionId,
-        { ...options, ...ownOptions?.get(sessionId) },
-        resolve(path),
-        key,
-        signal,
-      )
+      const record = await work.export(sessionId, options, resolve(path), key, signal)
       onWritten?.(sessionId, path, record)
     } catch (error) {
       if (codeOf(error) !== 'record-edited') throw error

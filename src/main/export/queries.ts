@@ -1,6 +1,8 @@
 import type { Connection } from '../store/connection.ts'
 import { PROJECT } from '../store/projects.ts'
 
+export { changeWithholding, readWithholding } from './withheld-list.ts'
+
 /** The sessions that were recorded here, in a project and active at some time from `since` up to `until`. */
 export const listSessionsToExport = (
   db: Connection,

@@ -7,6 +7,7 @@ import {
   type TracingStatus,
   type SecretReach,
   type Verification,
+  type Withholding,
 } from '../audit/record.ts'
 import {
   type LedgerChoices,
@@ -45,19 +46,18 @@ const filter = z
   })
   .partial()
 
-/** What an export leaves out of a session. */
-export const withholding = {
-  withhold: z.array(seq).max(1_000_000).optional(),
-  withholdOutput: z.boolean().optional(),
-  includeContent: z.boolean().optional(),
-}
+const seqs = z.array(seq).max(1_000_000)
 
 /** Where a dialog asks first, the answer is null or false when the person cancels. */
 export const auditChannels = {
-  'audit.export': channel<{ path: string } | null>()({
+  'audit.export': channel<{ path: string } | null>()({ sessionId, format: z.enum(EXPORT_FORMATS) }),
+  'withheld.get': channel<Withholding>()({ sessionId }),
+  'withheld.change': channel()({
     sessionId,
-    format: z.enum(EXPORT_FORMATS).optional(),
-    ...withholding,
+    add: seqs.optional(),
+    remove: seqs.optional(),
+    withholdOutput: z.boolean().optional(),
+    includeContent: z.boolean().optional(),
   }),
   /** Follows the whole stored chain. Null when a later check took its place. */
   'record.check': channel<Verification | null>()({ sessionId }),
@@ -68,13 +68,15 @@ export const auditChannels = {
   'missing.list': channel<MissingSession[]>()({}),
   /** The events that hold a text. */
   'record.find': channel<number[]>()({ sessionId, text: z.string().min(1).max(100_000) }),
-  'record.erase': channel<boolean>()({ sessionId, seqs: z.array(seq).min(1).max(1_000_000), reason: line.optional() }),
+  'record.erase': channel<boolean>()({ sessionId, seqs: seqs.min(1), reason: line.optional() }),
   /** Erases a secret from every session. Null when the person did not confirm it. */
   'record.eraseSecret': channel<SecretReach | null>()({
     text: z.string().min(1).max(100_000),
     reason: line.optional(),
   }),
   'record.delete': channel<boolean>()({ sessionId }),
+  /** Those of these sessions that are no longer stored. */
+  'deletions.among': channel<string[]>()({ sessionIds: z.array(sessionId) }),
   'deletions.list': channel<DeletionNote[]>()({ limit }),
 
   'auditFile.pick': channel<string | null>()({}),

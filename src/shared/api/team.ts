@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { EXPORT_FORMATS } from '../audit/record.ts'
 import type { Arrival, Signer, TeamChoices } from '../audit/team.ts'
-import { withholding } from './audit.ts'
-import { channel, sessionId } from './channel.ts'
+import { channel } from './channel.ts'
 
 const line = z.string().max(4096)
 const selection = z.strictObject({ project: line, since: z.number(), until: z.number() }).partial()
@@ -20,9 +19,5 @@ export const teamChannels = {
   'team.name': channel()({ fingerprint: z.hash('sha256'), name: line }),
   'team.import': channel<Arrival[] | null>()({ from: z.enum(['folder', 'notes']), onlyNamed: z.boolean() }),
   'team.exportable': channel<{ projects: string[]; sessions: number }>()({ selection }),
-  'team.export': channel<TeamExport | null>()({
-    selection,
-    format: z.enum(EXPORT_FORMATS),
-    withheld: z.array(z.strictObject({ sessionId, ...withholding })),
-  }),
+  'team.export': channel<TeamExport | null>()({ selection, format: z.enum(EXPORT_FORMATS) }),
 }

@@ -118,6 +118,11 @@ export interface ExportOptions {
   includeContent?: boolean
 }
 
+/** What a person chose for all of a session's exports. */
+export type Withholding = Required<Omit<ExportOptions, 'format'>>
+
+export const NOTHING_WITHHELD: Withholding = { withhold: [], withholdOutput: false, includeContent: false }
+
 export interface DeletionNote {
   sessionId: string
   source: Source

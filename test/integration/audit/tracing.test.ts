@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
+import { changeWithholding } from '../../../src/main/export/withheld-list.ts'
 import { newEvent } from '../../../src/shared/events/index.ts'
 import { docket } from '../../support/cli.ts'
 import { model } from '../../support/model.ts'
@@ -113,4 +114,15 @@ test('tracing is off by default, sends only live runs that end later, and catche
     ['chat scripted', false],
     ['invoke_agent main', false],
   ])
+})
+
+test('a run that waits is sent without what was withheld since, and only once', async () => {
+  const { db, record, env } = installation()
+  const otlp = await receiver()
+  await docket(['tracing', 'on', otlp.url, '--include-content'], { env })
+  const sessionId = record([started(), prompt('PRIVATE'), reply('Plain to see'), ended()])
+  changeWithholding(db, { sessionId, add: [2, 4] })
+  await docket(['tracing', 'send'], { env })
+  expect(JSON.stringify(otlp.spans).match(/PRIVATE|Plain to see/g)).toEqual(['Plain to see'])
+  expect((await docket(['tracing', '--json'], { env })).json).toMatchObject([{ waiting: 0 }])
 })

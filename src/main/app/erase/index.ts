@@ -40,5 +40,6 @@ export function registerErase({ core, page, dialogs, jobs, sessions }: AppContex
     page.changed('sessions', 'deletions', 'ledger', 'search')
     return true
   })
+  handle('deletions.among', ({ sessionIds }) => store.read.listNotStored(sessionIds))
   handle('deletions.list', ({ limit }) => store.read.listDeletions(limit))
 }

@@ -40,14 +40,13 @@ export function registerTeam({ core: { store }, page, jobs }: AppContext): void 
     projects: await read.listProjectsToExport(),
     sessions: (await read.listSessionsToExport(selection)).length,
   }))
-  handle('team.export', async ({ selection, format, withheld }) => {
+  handle('team.export', async ({ selection, format }) => {
     const folder = await chooseFolder(text.chooseOut)
     if (folder === null) return null
     const request = {
       sessionIds: await read.listSessionsToExport(selection),
       folder,
       options: { format },
-      ownOptions: new Map(withheld.map(({ sessionId, ...options }) => [sessionId, options])),
     }
     return jobs
       .run(text.exporting, (...watch) =>

@@ -49,7 +49,9 @@ export function registerExportCommands(program: Command): void {
     .option('--include-content', 'with otlp: add prompts, replies, arguments and results')
     .addOption(new Option('--endpoint <url>', 'with otlp: send the trace here').conflicts('out'))
     .option('--json', 'with --out: print what was written as JSON')
-    .action(async (id: string | undefined, { all, project, since, until, ...flags }: ExportFlags & Selection) => {
+    .action(async (id: string | undefined, { all, project, since, until, ...asked }: ExportFlags & Selection) => {
+      // The window's choice to include content does not apply to the command.
+      const flags = { includeContent: false, ...asked }
       if ((id === undefined) === [all, project, since, until].every((given) => given === undefined))
         throw new DocketError('usage', 'Give a session’s id, or else --all, --project, --since or --until.')
       if (id === undefined) await (await import('./many.ts')).exportMany({ project, since, until }, flags)

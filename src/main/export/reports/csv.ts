@@ -6,9 +6,10 @@ import { clip } from '../../../shared/text.ts'
 import { readLedger, readLedgerTotals } from '../../ledger/read.ts'
 import type { Connection } from '../../store/connection.ts'
 import type { Write } from '../output.ts'
-import type { Tick } from '../../platform/progress.ts'
+import { type Tick, untracked } from '../../platform/progress.ts'
 import { text } from './messages.ts'
-import type { Report } from './report.ts'
+import { buildReport, type Report } from './report.ts'
+import { listSessionsWithheldFrom, withWithholding } from '../withheld-list.ts'
 import { AGENT_NAMES } from '../../agents/registry.ts'
 
 /** Excel's cells hold 32,767 characters. */
@@ -48,17 +49,39 @@ export function writeCsv(report: Report, write: Write): void {
   }
 }
 
+/** The ledger knows nothing of withholding, so the rows of a session that has any are taken from its report. */
+function withholdingRows(db: Connection): (rows: LedgerRow[]) => Promise<LedgerRow[]> {
+  const affected = new Set(listSessionsWithheldFrom(db))
+  const reports = new Map<string, Report>()
+  return async (rows) => {
+    for (const {
+      session: { id },
+    } of rows)
+      if (affected.has(id) && !reports.has(id))
+        reports.set(id, await buildReport(db, id, withWithholding(db, id, { format: 'csv' }), untracked))
+    return rows.flatMap((row) => {
+      const { calls, summary } = reports.get(row.session.id) ?? {}
+      if (!calls || !summary) return row
+      const shown = calls.get(row.call.callId)
+      const session = { ...row.session, title: summary.title }
+      return shown ? { ...row, ...shown, session, project: summary.folder ? row.project : '' } : []
+    })
+  }
+}
+
 /** Returns how many calls it wrote. */
-export function writeLedgerCsv(db: Connection, filter: LedgerFilter, write: Write, tick: Tick): number {
+export async function writeLedgerCsv(db: Connection, filter: LedgerFilter, write: Write, tick: Tick): Promise<number> {
   const { calls } = readLedgerTotals(db, filter)
   const { record: _record, receipt: _receipt, ...columns } = text.columns
   write(BYTE_ORDER_MARK + toLines([[...Object.values(columns), ...(filter.signer === undefined ? [] : [text.signer])]]))
+  const withoutWithheld = withholdingRows(db)
   let written = 0
   let below: LedgerCursor | undefined
   do {
     const rows = readLedger(db, { filter, below, limit: PAGE_ROWS })
-    write(toLines(rows.map((row) => [...cellsOf(row), ...(row.signer ? [row.signer.label] : [])])))
-    tick((written += rows.length) / calls)
+    const shown = await withoutWithheld(rows)
+    write(toLines(shown.map((row) => [...cellsOf(row), ...(row.signer ? [row.signer.label] : [])])))
+    tick((written += shown.length) / calls)
     below = rows.at(PAGE_ROWS - 1)?.cursor
   } while (below)
   return written

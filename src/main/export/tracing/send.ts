@@ -4,6 +4,7 @@ import { listUnsentRuns, noteRunSent } from './queries.ts'
 import type { Connection } from '../../store/connection.ts'
 import type { Tick } from '../../platform/progress.ts'
 import { buildReport } from '../reports/report.ts'
+import { withWithholding } from '../withheld-list.ts'
 import { type Destination, sendSpans } from './otlp.ts'
 import { spanBatches } from './spans.ts'
 
@@ -14,7 +15,8 @@ export async function sendSession(
   to: Destination,
   tick: Tick,
 ): Promise<void> {
-  await sendSpans(spanBatches(await buildReport(db, sessionId, options, tick), to.includeContent), to)
+  const report = await buildReport(db, sessionId, withWithholding(db, sessionId, options), tick)
+  await sendSpans(spanBatches(report, to.includeContent), to)
 }
 
 /** Sends every finished run that is due. The store is the queue, so an outage of any length loses nothing. Returns what went wrong. */
@@ -27,8 +29,10 @@ export async function sendUnsentRuns(
   let problem: string | null = null
   for (const { sessionId, after, upTo } of listUnsentRuns(db, since)) {
     try {
-      const report = await buildReport(db, sessionId, { format: 'otlp' }, tick)
+      const report = await buildReport(db, sessionId, withWithholding(db, sessionId, { format: 'otlp' }), tick)
       await sendSpans(spanBatches(report, to.includeContent, after, upTo), to, (seq) => noteRunSent(db, sessionId, seq))
+      // The last run's end may be withheld, and then no batch names it.
+      noteRunSent(db, sessionId, upTo)
     } catch (error) {
       if (codeOf(error) === 'not-sent' || codeOf(error) === 'cancelled') return messageOf(error)
       // One record that does not verify must not hold up the others.

@@ -3,18 +3,19 @@ import { type ReactNode, useState } from 'react'
 import { EXPORT_FORMATS, type ExportFormat, isFromAuditFile } from '../../../shared/audit/record.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import { messages as sessionMessages } from '../../components/session/messages.ts'
+import { useApi } from '../../data/api.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Menu, type MenuItem } from '../../ui/Menu.tsx'
+import { toastFailure } from '../../ui/toast.ts'
 import { copyReceipt, deleteSession, exportSession } from './actions.ts'
 import { EraseDialog, WithholdDialog } from './dialogs.tsx'
 import { messages } from './messages.ts'
-import { useWithholding } from './withheld.ts'
 
 export function ExportButton({ session }: { session: SessionEntry }): ReactNode {
   const [isSaving, setSaving] = useState(false)
   const [dialog, showDialog] = useState<'withhold' | 'erase'>()
-  const { withhold, withholdOutput } = useWithholding(session.id)
+  const { data: chosen, error } = useApi('withheld.get', { sessionId: session.id })
   const isOwn = !isFromAuditFile(session)
   function save(format: ExportFormat): void {
     setSaving(true)
@@ -25,7 +26,11 @@ export function ExportButton({ session }: { session: SessionEntry }): ReactNode 
       label: messages.formats[format],
       onSelect: () => save(format),
     })),
-    isOwn && { label: messages.withhold, hint: messages.withholdHint, onSelect: () => showDialog('withhold') },
+    isOwn && {
+      label: messages.withhold,
+      hint: messages.withholdHint,
+      onSelect: () => (error ? toastFailure(error) : showDialog('withhold')),
+    },
     { label: messages.copyReceipt, onSelect: () => void copyReceipt(session.id) },
     isOwn && { label: messages.eraseSecret, onSelect: () => showDialog('erase') },
     { label: messages.delete, onSelect: () => void deleteSession(session.id) },
@@ -33,7 +38,7 @@ export function ExportButton({ session }: { session: SessionEntry }): ReactNode 
   return (
     <>
       {!isOwn && <Badge tone="accent">{messages.fromFile}</Badge>}
-      {(withhold.length > 0 || withholdOutput) && (
+      {chosen && (chosen.withhold.length > 0 || chosen.withholdOutput) && (
         <Button variant="quiet" size="small" onClick={() => showDialog('withhold')}>
           {messages.withholding}
         </Button>
@@ -50,7 +55,9 @@ export function ExportButton({ session }: { session: SessionEntry }): ReactNode 
           <ChevronDown size={14} />
         </Menu>
       </div>
-      {dialog === 'withhold' && <WithholdDialog session={session} onClose={() => showDialog(undefined)} />}
+      {dialog === 'withhold' && chosen && (
+        <WithholdDialog session={session} chosen={chosen} onClose={() => showDialog(undefined)} />
+      )}
       {dialog === 'erase' && <EraseDialog session={session} onClose={() => showDialog(undefined)} />}
     </>
   )

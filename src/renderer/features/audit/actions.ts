@@ -6,7 +6,6 @@ import { attempt, invoke } from '../../data/api.ts'
 import { openPage, openSession, selectCall, useNavigation } from '../../data/navigation.ts'
 import { toast, toastFailure } from '../../ui/toast.ts'
 import { messages } from './messages.ts'
-import { setWithholding, withholdingOf } from './withheld.ts'
 
 /** With no path, it asks for one. */
 export async function openAuditFile(given?: string): Promise<void> {
@@ -18,7 +17,7 @@ export async function openAuditFile(given?: string): Promise<void> {
 }
 
 export async function exportSession(sessionId: string, format: ExportFormat = 'audit'): Promise<void> {
-  const saved = await attempt('audit.export', { sessionId, format, ...withholdingOf(sessionId) })
+  const saved = await attempt('audit.export', { sessionId, format })
   if (saved) toast(sessionMessages.exported(saved.path))
 }
 
@@ -32,7 +31,6 @@ export async function copyReceipt(sessionId: string): Promise<void> {
 export async function deleteSession(sessionId: string): Promise<void> {
   if (!(await attempt('record.delete', { sessionId }))) return
   if (useNavigation.getState().sessionId === sessionId) openPage('home')
-  setWithholding(sessionId)
   toast(messages.deleted)
 }
 

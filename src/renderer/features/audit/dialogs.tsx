@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { formatSeqs, parseSeqs } from '../../../shared/audit/input.ts'
-import type { SecretReach } from '../../../shared/audit/record.ts'
+import type { SecretReach, Withholding } from '../../../shared/audit/record.ts'
 import { describeVerification } from '../../../shared/audit/words.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
 import { useAction, useApi } from '../../data/api.ts'
@@ -11,7 +11,6 @@ import { common } from '../../ui/messages.ts'
 import { Banner, ErrorBanner } from '../../ui/states.tsx'
 import { showErased } from './actions.ts'
 import { messages } from './messages.ts'
-import { setWithholding, withholdingOf } from './withheld.ts'
 import { agentNames } from '../../data/agent-names.ts'
 
 export interface SessionDialogProps {
@@ -19,20 +18,24 @@ export interface SessionDialogProps {
   onClose: () => void
 }
 
-export function WithholdDialog({ session, onClose }: SessionDialogProps): ReactNode {
-  const [choice, choose] = useState(() => withholdingOf(session.id))
-  const [typed, setTyped] = useState(() => formatSeqs(choice.withhold))
+export function WithholdDialog({ session, chosen, onClose }: SessionDialogProps & { chosen: Withholding }): ReactNode {
+  const [{ withhold: before, ...switches }] = useState(chosen)
+  const [choice, choose] = useState(switches)
+  const [typed, setTyped] = useState(() => formatSeqs(before))
+  const saving = useAction('withheld.change')
   const withhold = typed.trim() ? parseSeqs(typed) : []
   const isValid = withhold?.every((seq) => seq <= session.events) === true
   function save(): void {
-    setWithholding(session.id, { ...choice, withhold: [...new Set(withhold)].sort((a, b) => a - b) })
-    onClose()
+    const [was, is] = [new Set(before), new Set(withhold)]
+    const change = { add: [...is.difference(was)], remove: [...was.difference(is)], ...choice }
+    saving.mutate({ sessionId: session.id, ...change }, { onSuccess: onClose })
   }
   return (
     <FormDialog
       title={messages.withholdTitle}
       intro={messages.withholdIntro}
       dismiss={common.close}
+      saving={saving}
       onSubmit={isValid && save}
       onClose={onClose}
     >

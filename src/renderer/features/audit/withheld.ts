@@ -1,37 +1,25 @@
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import { NOTHING_WITHHELD, type Withholding } from '../../../shared/audit/record.ts'
+import { codeOf } from '../../../shared/errors.ts'
+import { invoke, useApi } from '../../data/api.ts'
+import { toastFailure } from '../../ui/toast.ts'
 
-export interface Withholding {
-  withhold: number[]
-  withholdOutput: boolean
-  includeContent: boolean
-}
+export const useWithholding = (sessionId: string): Withholding =>
+  useApi('withheld.get', { sessionId }).data ?? NOTHING_WITHHELD
 
-/** Keeps an id such as `constructor` from naming something that every object has. */
-const PREFIX = 'session:'
-const NOTHING: Withholding = { withhold: [], withholdOutput: false, includeContent: false }
-
-/** What to withhold, by session. It is persisted, or an export after a restart would reveal what was held back. */
-const useChoices = create<Record<string, Withholding>>()(persist(() => ({}), { name: 'withheld' }))
-
-const choiceIn = (choices: Record<string, Withholding>, sessionId: string): Withholding =>
-  choices[PREFIX + sessionId] ?? NOTHING
-
-export const useWithholding = (sessionId: string): Withholding => useChoices((choices) => choiceIn(choices, sessionId))
-
-export const withholdingOf = (sessionId: string): Withholding => choiceIn(useChoices.getState(), sessionId)
-
-export const allWithholding = (): (Withholding & { sessionId: string })[] =>
-  Object.entries(useChoices.getState()).map(([key, choice]) => ({ sessionId: key.slice(PREFIX.length), ...choice }))
-
-export function setWithholding(sessionId: string, choice = NOTHING): void {
-  useChoices.setState({ [PREFIX + sessionId]: choice })
-}
-
-export function toggleWithheld(sessionId: string, seq: number): void {
-  const { withhold, ...rest } = withholdingOf(sessionId)
-  const next = withhold.includes(seq)
-    ? withhold.filter((each) => each !== seq)
-    : [...withhold, seq].sort((a, b) => a - b)
-  setWithholding(sessionId, { ...rest, withhold: next })
+/** Version 0.1.0 kept these choices in the page's storage. They stay there until the main process has them all. */
+export async function handOverWithholding(): Promise<void> {
+  try {
+    const { state = {} } = JSON.parse(localStorage.getItem('withheld') ?? '{}') as {
+      state?: Record<string, Withholding>
+    }
+    for (const [key, { withhold: add, ...switches }] of Object.entries(state))
+      await invoke('withheld.change', { sessionId: key.slice('session:'.length), add, ...switches }).catch(
+        (error: unknown) => {
+          if (codeOf(error) !== 'no-session') throw error
+        },
+      )
+    localStorage.removeItem('withheld')
+  } catch (error) {
+    toastFailure(error)
+  }
 }

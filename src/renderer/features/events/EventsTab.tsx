@@ -5,7 +5,7 @@ import { LongText } from '../../components/content/progressive.tsx'
 import { CopyButton } from '../../components/CopyButton.tsx'
 import { PagedList } from '../../components/paging/PagedList.tsx'
 import { useUnfolded } from '../../components/paging/unfolded.ts'
-import { invoke, useApi } from '../../data/api.ts'
+import { attempt, invoke, useApi } from '../../data/api.ts'
 import { openSession, useNavigation } from '../../data/navigation.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
@@ -15,14 +15,18 @@ import { formatBytes, formatTime } from '../../ui/format.ts'
 import { Empty, Pending } from '../../ui/states.tsx'
 import { eraseEvents } from '../audit/actions.ts'
 import { messages as auditMessages } from '../audit/messages.ts'
-import { toggleWithheld, useWithholding } from '../audit/withheld.ts'
+import { useWithholding } from '../audit/withheld.ts'
 import { messages } from './messages.ts'
 
 function EventActions({ sessionId, seq }: { sessionId: string; seq: number }): ReactNode {
   const isWithheld = useWithholding(sessionId).withhold.includes(seq)
   return (
     <div className="mx-3 mb-2 flex items-center justify-between gap-2">
-      <Check label={messages.withhold} checked={isWithheld} onChange={() => toggleWithheld(sessionId, seq)} />
+      <Check
+        label={messages.withhold}
+        checked={isWithheld}
+        onChange={(on) => void attempt('withheld.change', { sessionId, [on ? 'add' : 'remove']: [seq] })}
+      />
       <Button variant="danger" size="small" onClick={() => void eraseEvents(sessionId, [seq])}>
         {auditMessages.erase}
       </Button>

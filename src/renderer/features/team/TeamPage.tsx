@@ -12,7 +12,6 @@ import { baseName } from '../../ui/format.ts'
 import { Page, Section } from '../../ui/Page.tsx'
 import { Banner, ErrorBanner } from '../../ui/states.tsx'
 import { messages as auditMessages } from '../audit/messages.ts'
-import { allWithholding } from '../audit/withheld.ts'
 import { messages } from './messages.ts'
 import { Signers } from './Signers.tsx'
 
@@ -91,7 +90,7 @@ function Export(): ReactNode {
       <Button
         className="self-start"
         disabled={isPending || sessions === 0}
-        onClick={() => mutate({ selection, format, withheld: allWithholding() })}
+        onClick={() => mutate({ selection, format })}
       >
         {messages.export(sessions)}
       </Button>
