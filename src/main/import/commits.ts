@@ -7,7 +7,7 @@ import { keepingHeadsOpen } from '../store/heads-file.ts'
  * A transaction takes no further write after `holdMs`. SQLite keeps no queue of writers, so the import then waits for
  * `gap` times as long as it wrote. While a session runs, its gate waits for the same lock.
  */
-const PACES = { besideSession: { holdMs: 15, gap: 0.6 }, alone: { holdMs: 60, gap: 0.3 } }
+const PACES = { besideSession: { holdMs: 15, gap: 0.6 }, alone: { holdMs: 60, gap: 0.1 } }
 const LONGEST_TURN_MS = 200
 
 interface Write {

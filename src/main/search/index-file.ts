@@ -78,30 +78,20 @@ export function resetIndex(index: Connection): void {
   index.sqlite.exec(SCHEMA)
 }
 
-/**
- * Tries until `attempt` gets the lock and returns something. SQLite's own waiting looks only ten times a second, and would
- * keep missing the short gaps that a busy indexer leaves.
- */
-function whenFree<Result>(index: Connection, attempt: () => Result | undefined): Result {
-  return index.waitingAtMost(1, () => {
-    for (const deadline = Date.now() + PATIENCE_MS; ;) {
-      try {
-        const result = attempt()
-        if (result !== undefined) return result
-      } catch (error) {
-        if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error
-      }
-      if (Date.now() > deadline) throw new DocketError('index-busy', text.busy)
-    }
-  })
+function patiently<Result>(index: Connection, work: () => Result): Result {
+  try {
+    return index.waitingAtMost(PATIENCE_MS, work)
+  } catch (error) {
+    throw codeOf(error) === 'SQLITE_BUSY' ? new DocketError('index-busy', text.busy) : error
+  }
 }
 
 export const writeIndex = <Result>(index: Connection, work: () => Result): Result =>
-  whenFree(index, () => ({ result: index.write(work) })).result
+  patiently(index, () => index.write(work))
 
 /** Empties the write-ahead log, which holds earlier versions of pages. */
 export function emptyJournal(index: Connection): void {
-  whenFree(index, () => index.pragma('wal_checkpoint(TRUNCATE)') === 0 || undefined)
+  patiently(index, () => index.whenFree(() => index.pragma('wal_checkpoint(TRUNCATE)') === 0))
 }
 
 export function openIndex(home: string): Connection {

@@ -1,4 +1,5 @@
 import Sqlite from 'better-sqlite3'
+import { codeOf } from '../../shared/errors.ts'
 
 /** One SQLite connection, with its statements prepared once. */
 export class Connection {
@@ -22,7 +23,8 @@ export class Connection {
   }
 
   run(sql: string, ...values: unknown[]): Sqlite.RunResult {
-    return this.statement(sql).run(...values)
+    const statement = this.statement(sql)
+    return this.sqlite.inTransaction ? statement.run(...values) : this.whenFree(() => statement.run(...values))
   }
 
   get<Row>(sql: string, ...values: unknown[]): Row | undefined {
@@ -61,12 +63,32 @@ export class Connection {
     }
   }
 
+  /**
+   * Tries `attempt` every millisecond until it gives something, for as long as the connection waits for a lock. SQLite's own
+   * waiting slows to ten tries a second, and would keep missing the short gaps that a busy writer leaves.
+   */
+  whenFree<Result>(attempt: () => Result | false): Result {
+    const patience = this.pragma('busy_timeout')
+    const deadline = performance.now() + patience
+    return this.waitingAtMost(Math.min(1, patience), () => {
+      do {
+        try {
+          const result = attempt()
+          if (result) return result
+        } catch (error) {
+          if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error
+        }
+      } while (performance.now() < deadline)
+      throw new Sqlite.SqliteError('database is locked', 'SQLITE_BUSY')
+    })
+  }
+
   /** Takes the write lock at the start, so that what is read inside still holds at the commit. */
   write<Result>(work: () => Result): Result {
     const [commits, rollbacks] = [this.#afterCommit.length, this.#onRollback.length]
     let result: Result
     try {
-      result = this.#inTransaction('immediate', work)
+      result = this.sqlite.inTransaction ? this.read(work) : this.#withLock(work)
     } catch (error) {
       this.#afterCommit.length = commits
       for (const undo of this.#onRollback.splice(rollbacks).reverse()) undo()
@@ -89,18 +111,25 @@ export class Connection {
     this.#onRollback.push(undo)
   }
 
-  /** Several queries that see one moment. */
+  /** Several queries that see one moment. Inside a transaction, it is a savepoint. */
   read<Result>(work: () => Result): Result {
-    return this.#inTransaction('deferred', work)
+    // Making the driver's wrapper costs more than a short transaction does, so it is made once.
+    this.#transaction ??= this.sqlite.transaction((inner: () => unknown) => inner())
+    return this.#transaction(work) as Result
   }
 
   close(): void {
     this.sqlite.close()
   }
 
-  /** Making the driver's wrapper costs more than a short transaction does, so it is made once. */
-  #inTransaction<Result>(kind: 'immediate' | 'deferred', work: () => Result): Result {
-    this.#transaction ??= this.sqlite.transaction((inner: () => unknown) => inner())
-    return this.#transaction[kind](work) as Result
+  #withLock<Result>(work: () => Result): Result {
+    this.run('BEGIN IMMEDIATE')
+    try {
+      const result = work()
+      this.run('COMMIT')
+      return result
+    } finally {
+      if (this.sqlite.inTransaction) this.run('ROLLBACK')
+    }
   }
 }

@@ -61,7 +61,7 @@ function save(db: Connection, session: number, folder: string, { project, isRepo
   const before = db.get<Placing>(`${PLACING} WHERE session = ?`, session)
   db.run('REPLACE INTO session_projects VALUES (?, ?, ?, ?, ?)', session, folder, project, isRepository, basis)
   if (before?.project === project) return
-  deleteLedger(db, session)
+  if (db.get('SELECT 1 FROM ledger_progress WHERE session = ?', session)) deleteLedger(db, session)
   resetUsage(db, session)
   // Has lists, here and in other processes, look at the session again.
   db.run('UPDATE summaries SET revision = (SELECT max(revision) + 1 FROM summaries) WHERE session = ?', session)

@@ -1,12 +1,9 @@
 // Long changes go in short transactions, so that other processes can go on recording.
 import type { Connection } from './connection.ts'
 
-/**
- * How long a transaction goes on taking steps, and the pause after it. SQLite has no queue for its lock: a writer that
- * finds it taken tries again after 1, 3, 8 and 18 ms, and from then on about every 25 ms.
- */
+/** How long a transaction goes on taking steps, and the pause after it. SQLite keeps no queue for its lock. */
 const BESIDE_AN_AGENT = { holdMs: 3, pauseMs: 12 }
-const ALONE = { holdMs: 100, pauseMs: 30 }
+const ALONE = { holdMs: 100, pauseMs: 10 }
 
 export const blockFor = (ms: number): void => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)
 

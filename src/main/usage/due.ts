@@ -63,7 +63,7 @@ export async function updateUsage(db: Connection): Promise<void> {
   if (!isUsageDue(db)) return
   for (let steps = 0; await countUsage(db, steps === 0); steps++)
     // SQLite has no queue for its lock, so a writer in another process needs a gap to get its turn.
-    if (steps % 5 === 4) await delay(30)
+    if (steps % 5 === 4) await delay(5)
 }
 
 /** Spares later listings the pricing, unless the store is locked or cannot be written. */

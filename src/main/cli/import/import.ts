@@ -18,7 +18,7 @@ export interface ImportOptions {
 
 const LINES_NAMED = 20
 /** Each round of indexing writes a segment, and many small ones have to be merged. */
-const GATHER_MS = 500
+const GATHER_MS = 1000
 
 function damageNote({ path, damagedLines }: FileReport): string[] {
   const more = damagedLines.length > LINES_NAMED ? ` and ${damagedLines.length - LINES_NAMED} more` : ''

@@ -11,10 +11,10 @@ const MARK_BYTES = 4096
 export const isCompressed = (path: string): boolean => path.endsWith('.zst')
 
 /** No handle outlives the call, so any number of files can be read side by side. */
-function readAt(path: string, offset: number, length: number): Buffer {
+function readAt(path: string, offset: number, length: number, into?: Buffer): Buffer {
   const file = openSync(path, 'r')
   try {
-    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(file).size - offset)))
+    const buffer = into ?? Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(file).size - offset)))
     return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, offset))
   } finally {
     closeSync(file)
@@ -31,9 +31,12 @@ export async function* chunksOf(path: string, offset: number): AsyncGenerator<Bu
   for (let chunk; (chunk = readAt(path, offset, CHUNK_BYTES)).length > 0; offset += chunk.length) yield chunk
 }
 
-/** The whole lines in a file's first chunk, or none unless they are all UTF-8. */
+/** A fresh buffer for each of thousands of files would cost more than reading them. */
+const head = Buffer.allocUnsafe(CHUNK_BYTES)
+
+/** The whole lines in a file's first chunk, or none unless they are all UTF-8. Read one file's at a time. */
 export function* soundHeadOf(path: string): Generator<string> {
-  const chunk = readAt(path, 0, CHUNK_BYTES)
+  const chunk = readAt(path, 0, CHUNK_BYTES, head)
   if (!isUtf8(chunk.subarray(0, chunk.lastIndexOf(10) + 1))) return
   for (let start = 0, end; (end = chunk.indexOf(10, start)) !== -1; start = end + 1)
     yield chunk.toString('utf8', start, end)
