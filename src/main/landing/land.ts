@@ -3,7 +3,7 @@ import type { LandingPlan } from '../../shared/api/landing.ts'
 import { DocketError } from '../../shared/errors.ts'
 import { type EventData, newEvent } from '../../shared/events/index.ts'
 import { revealHidden } from '../../shared/text.ts'
-import { fetchBase, shortName } from '../git/base.ts'
+import { type Base, fetchBase, shortName } from '../git/base.ts'
 import { git, gitLine, NO_HOOKS } from '../git/git.ts'
 import {
   commitEverything,
@@ -32,18 +32,19 @@ export interface Step {
 export const fileList = (paths: string[]): string =>
   paths.map((path) => `- ${revealHidden(path).replaceAll('\n', '\\n')}`).join('\n')
 
-/** Runs a step as the session's owner, on a plan that is made once nothing else works in the worktree. */
-export function withPlan<Result>(
-  session: LiveSession,
-  work: (plan: LandingPlan, path: string) => Promise<Result>,
-): Promise<Result> {
-  const { state } = session
+/** Runs a step as the session's owner, once nothing else works in the worktree. */
+function inWorktree<Result>(session: LiveSession, work: (path: string) => Promise<Result>): Promise<Result> {
   return session.betweenRuns(async () => {
-    const worktree = requireWorktree(state.launch.worktree)
-    await requireUnshared(state, worktree)
-    return work(await planLanding(state.launch), worktree.path)
+    const worktree = requireWorktree(session.state.launch.worktree)
+    await requireUnshared(session.state, worktree)
+    return work(worktree.path)
   })
 }
+
+export const withPlan = <Result>(
+  session: LiveSession,
+  work: (plan: LandingPlan, path: string) => Promise<Result>,
+): Promise<Result> => inWorktree(session, async (path) => work(await planLanding(session.state.launch), path))
 
 export const messageFor = async ({ core, id }: SessionState, given?: string): Promise<string> =>
   given?.trim() || (await core.store.read.readSession(id)).title || `Work of session ${id.slice(0, 8)}`
@@ -92,17 +93,23 @@ async function squashParents(path: string, before: string, upstream?: string): P
 
 type Landed = EventData<'worktree.landed'>
 
+interface Landing extends Step {
+  squash: boolean
+  /** Hears of the plan that is about to be carried out. */
+  announce?: (plan: LandingPlan) => unknown
+}
+
 async function merge(
   state: SessionState,
   plan: LandingPlan,
+  { target, upstream }: Base,
   path: string,
-  step: Step & { squash: boolean },
+  step: Landing,
 ): Promise<Landed> {
   const { base, branch } = plan
   const { squash } = step
   const endsMerge = await commitOf(path, 'MERGE_HEAD')
   const ownReceipt = await commitLeftovers(state, plan, path, step.message)
-  const { target, upstream } = await requireBase(state.launch)
   const [before = '', tip = ''] = (await gitLine(path, ['rev-parse', target, 'HEAD'])).split('\n')
   if (ownReceipt && !squash && !endsMerge && (await isAncestor(path, before, tip))) {
     await fastForward(path, base, tip)
@@ -127,25 +134,28 @@ async function merge(
   return { base, branch, squash, before, after, receipt }
 }
 
-async function requireLandable(state: SessionState, { base, conflicts, blocked, files }: LandingPlan): Promise<void> {
+async function landablePlan(state: SessionState): Promise<LandingPlan> {
+  const plan = await planLanding(state.launch)
+  const { base, conflicts, blocked, files } = plan
   if (conflicts.length > 0) throw await refuse(state, base, conflicts)
   if (blocked.length > 0) throw new DocketError('blocked', text.blocked(fileList(blocked)))
   if (files.length === 0) throw new DocketError('nothing-to-land', text.nothingToLand(base))
+  return plan
 }
 
 /** Commits what is left in the worktree, and merges it into the base. */
-export function land(session: LiveSession, step: Step & { squash: boolean }): Promise<Landed> {
+export function land(session: LiveSession, step: Landing): Promise<Landed> {
   const { state } = session
-  return withPlan(session, async (shown, path) => {
-    await requireLandable(state, shown)
-    await step.confirm?.(shown)
+  return inWorktree(session, async (path) => {
+    if (step.confirm) await step.confirm(await landablePlan(state))
     const repository = await gitLine(path, ['rev-parse', '--path-format=absolute', '--git-common-dir'])
     return withFileLock(state.core.store.home, repository, async () => {
-      // Another task may have landed while this one waited.
-      const plan = await planLanding(state.launch)
-      await requireLandable(state, plan)
-      const { target, upstream } = await requireBase(state.launch)
-      const landed = await merge(state, plan, path, step)
+      // Only a plan made under the lock counts, since another task may have landed while this one waited.
+      const plan = await landablePlan(state)
+      const base = await requireBase(state.launch)
+      const { target, upstream } = base
+      step.announce?.(plan)
+      const landed = await merge(state, plan, base, path, step)
       await state.recorder.commit(newEvent('worktree.landed', landed))
       if (upstream && target === upstream.ref)
         await git(path, ['branch', `--set-upstream-to=${upstream.ref}`, '--', plan.base]).catch(() => undefined)

@@ -18,10 +18,14 @@ async function remoteOf(folder: string, { upstream }: Base): Promise<LandingPlan
 }
 
 export async function requireBase({ project, worktree }: Launch): Promise<Base & { name: string }> {
-  const name = await baseOf(project, requireWorktree(worktree))
-  const base = name && (await readBase(project, name))
-  if (!name || !base) throw new DocketError('no-base', text.noBase)
-  return { ...base, name }
+  async function read(name: string | undefined): Promise<(Base & { name: string }) | undefined> {
+    const found = name && (await readBase(project, name))
+    return found ? { ...found, name } : undefined
+  }
+  const own = requireWorktree(worktree)
+  const base = (await read(own.base)) ?? (await read(await baseOf(project, own)))
+  if (!base) throw new DocketError('no-base', text.noBase)
+  return base
 }
 
 export async function planLanding(launch: Launch | undefined): Promise<LandingPlan> {

@@ -70,7 +70,7 @@ async function act(session: LiveSession, flags: LandFlags): Promise<void> {
     report(flags, pushed, pushed.url || `Pushed ${pushed.branch} to ${pushed.remote}.`)
     await offerEvidence(session, shortened(range), flags)
   } else {
-    const landed = await land(session, { message, confirm, squash })
+    const landed = await land(session, { message, announce: confirm, squash })
     report(flags, landed, `Landed ${landed.branch} on ${landed.base} as ${landed.after.slice(0, 8)}.`)
     await offerEvidence(session, shortened(`${landed.before}..${landed.after}`), flags)
   }
