@@ -14,6 +14,8 @@ const license = { fileName: 'licences.md' }
 
 // Each file costs a start about half a millisecond, so what nearly every command and thread needs lies in two.
 const groups = [
+  // The window's entry needs these to turn the compile cache on, which the larger files then gain from.
+  { name: 'base', priority: 3, test: /(platform[\\/]paths|shared[\\/](errors|i18n))\.ts$/ },
   { name: 'agents', priority: 2, test: /main[\\/]agents[\\/]registry\.ts$/ },
   { name: 'store', priority: 1, test: /main[\\/]store[\\/](open|ownership|seals|lookups|team)\.ts$/ },
 ]

@@ -11,20 +11,25 @@ import { App } from './shell/App.tsx'
 import { watchDrops } from './shell/drop.ts'
 import { watchLaunch } from './shell/launched.ts'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
+import { formatWhen } from './ui/format.ts'
 import { loadAgentNames } from './data/agent-names.ts'
 
 watchNotices()
 watchNavigation()
 watchCommands()
 watchDrops()
-watchLaunch()
 watchDeletedSessions()
 // The settings hold the language, so nothing can be drawn before them.
 await Promise.all([
+  watchLaunch(),
   prefetch('settings.get', {}),
   loadAgentNames(),
   handOverWithholding(),
-  loadLayout().then(watchSessionList).then(resumeNavigation),
+  // The first date is slow to format, and the page has nothing else to do while it waits for the list.
+  loadLayout()
+    .then(watchSessionList)
+    .then(resumeNavigation)
+    .then(() => formatWhen(0)),
 ])
 
 createRoot(document.getElementById('root')!).render(

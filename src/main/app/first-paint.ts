@@ -18,10 +18,10 @@ export function applyPreferences(settings: Settings): void {
   nativeTheme.themeSource = settings.theme
 }
 
-/** Resolves when the first list of sessions has been read. */
+/** Resolves when the page is ready for the features. */
 export function registerFirstPaint({ store }: Core): Promise<void> {
   const { read } = store.with<typeof queries>()
-  const listed = Promise.withResolvers<void>()
+  const ready = Promise.withResolvers<void>()
   handle('settings.get', () => ({
     settings: readSettings(),
     language: language(),
@@ -30,6 +30,7 @@ export function registerFirstPaint({ store }: Core): Promise<void> {
   }))
   handle('adapters.names', () => AGENT_NAMES)
   handle('sessions.busy', () => read.listBusySessions())
-  handle('sessions.shelf', (shelf) => read.listShelf(shelf).finally(listed.resolve))
-  return listed.promise
+  handle('sessions.shelf', (shelf) => read.listShelf(shelf))
+  handle('page.ready', () => ready.resolve())
+  return ready.promise
 }

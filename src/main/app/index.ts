@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { app, dialog, Menu } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
 import { dataFolder, privateFolder } from '../platform/paths.ts'
-import { keepErrorLog } from './error-log.ts'
 import { text } from './messages.ts'
 
 function fail(error: unknown): void {
@@ -11,8 +10,6 @@ function fail(error: unknown): void {
   dialog.showErrorBox(text.cannotStart, messageOf(error))
   app.exit(1)
 }
-
-keepErrorLog()
 
 try {
   // Chromium's own files move with the data folder, and so does the lock that keeps to one window.

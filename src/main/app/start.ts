@@ -1,8 +1,10 @@
-import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises'
+import { setTimeout as pause } from 'node:timers/promises'
 import { app } from 'electron'
+import { z } from 'zod'
 import { readSettings } from '../config/settings.ts'
 import { Core } from '../recorder/core.ts'
 import type { AppContext } from './context.ts'
+import { keepErrorLog } from './error-log.ts'
 import { applyPreferences, registerFirstPaint } from './first-paint.ts'
 import { serveRequests } from './ipc.ts'
 import { Page } from './page.ts'
@@ -10,13 +12,16 @@ import { watchRecords } from './store-watch.ts'
 import { readWindowState, rememberWindow } from './window-state.ts'
 import { bringForward, createWindow } from './window.ts'
 
-/** If the page has not got its list by then, the features load all the same. */
+/** If the page is not ready by then, the features load all the same. */
 const FIRST_PAINT_PATIENCE_MS = 1000
 
 const sessionIn = (argv: string[]): string | undefined =>
   argv.find((arg) => arg.startsWith('--session='))?.slice('--session='.length)
 
 export async function start(): Promise<void> {
+  keepErrorLog()
+  // This thread checks only small inputs, for which compiling a schema costs more than it saves.
+  z.config({ jitless: true })
   const core = new Core()
   const recordListeners: ((sessionIds: string[]) => void)[] = []
   // The store opens on its own thread while Chromium starts.
@@ -36,9 +41,8 @@ export async function start(): Promise<void> {
   }
   context.onRecorded((sessionIds) => page.notify({ type: 'recorded', sessionIds }))
   rememberWindow(context, remembered)
-  // This thread serves the page's files and first answers, so the features load once the page is busy drawing those.
+  // Loading the features would take this thread and a processor from the page's first drawing.
   const registered = Promise.race([registerFirstPaint(core), pause(FIRST_PAINT_PATIENCE_MS)]).then(async () => {
-    await nextTurn()
     const { registerFeatures } = await import('./features.ts')
     // Closing the window has already begun to quit.
     if (!page.window.isDestroyed()) registerFeatures(context, quitTasks)

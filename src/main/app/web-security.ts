@@ -1,7 +1,7 @@
 // What the page can reach: its own files, and nothing else.
-import { readFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
-import { app, protocol, type Session, type WebContents } from 'electron'
+import { app, protocol, type ProtocolResponse, type Session, type WebContents } from 'electron'
 import { packageRoot } from '../platform/paths.ts'
 
 // A page on file:// could read any file.
@@ -18,25 +18,32 @@ const TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
 }
 
-async function serve({ url }: Request): Promise<Response> {
+function readOwnFile(host: string, path: string): Buffer | undefined {
+  try {
+    return host === 'page' && OWN_FILE.test(path) ? readFileSync(join(packageRoot, 'out/renderer', path)) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function serve(url: string): ProtocolResponse {
   const { host, pathname } = URL.parse(url) ?? { host: '', pathname: '' }
-  const data =
-    host === 'page' && OWN_FILE.test(pathname)
-      ? await readFile(join(packageRoot, 'out/renderer', pathname)).catch(() => undefined)
-      : undefined
-  if (!data) return new Response(null, { status: 404 })
-  return new Response(data, {
+  const data = readOwnFile(host, pathname)
+  if (!data) return { statusCode: 404, data: Buffer.alloc(0) }
+  return {
+    data,
     headers: {
       'content-type': TYPES[extname(pathname)] ?? 'application/octet-stream',
       'x-content-type-options': 'nosniff',
       // The page's full policy is in its HTML, which workers do not inherit.
       'content-security-policy': "script-src 'self'; connect-src 'none'; frame-ancestors 'none'",
     },
-  })
+  }
 }
 
 function confineSession(session: Session): void {
-  session.protocol.handle(SCHEME, serve)
+  // oxlint-disable-next-line typescript/no-deprecated -- `handle` loads Node's whole HTTP client, a tenth of the launch.
+  session.protocol.registerBufferProtocol(SCHEME, ({ url }, answer) => answer(serve(url)))
   session.webRequest.onBeforeRequest(
     { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'] },
     (_, answer) => answer({ cancel: true }),

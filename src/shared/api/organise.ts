@@ -29,6 +29,8 @@ export const organiseChannels = {
   'sessions.find': channel<ListedSession[]>()({ text: z.string().max(1000) }),
   'sessions.rename': channel()({ sessionId, title: z.string().trim().min(1).max(NAME_LIMIT) }),
   'sessions.archive': channel()({ sessionId, archived: z.boolean() }),
+  /** The first drawing is on screen, or cannot be made without the features. */
+  'page.ready': channel()({}),
   'layout.get': channel<Layout>()({}),
   'layout.set': channel()(layoutShape),
   /** A step of 0 goes back to the actual size. */
