@@ -32,12 +32,13 @@ async function viewsFollowEvents(db: Connection, replica: Replica, sessionId: st
     const ledger = replica.isLedgerCurrent(sessionId)
     // The ledger lags while the session grows or the store cannot be written. It is compared at the next check.
     const withLedger = ledger !== false || (!mayLag && readHead(replica, sessionId).count === count)
-    const stored = replica.digest('stored', sessionId, withLedger)
-    if (count >= WORTH_REMEMBERING && stored === readCheckedDigest(db, sessionId)) return { follows: true }
+    const literal =
+      count >= WORTH_REMEMBERING ? replica.digest('stored', sessionId, withLedger, { literal: true }) : undefined
+    if (literal && literal === readCheckedDigest(db, sessionId)) return { follows: true }
     rebuildProjection(replica, sessionKey(replica, sessionId), sessionId)
     if (ledger) await updateLedger(replica, sessionId, tick)
-    const isSame = stored === replica.digest('main', sessionId, withLedger)
-    return { follows: isSame, toRemember: isSame && count >= WORTH_REMEMBERING ? stored : undefined }
+    const isSame = replica.digest('stored', sessionId, withLedger) === replica.digest('main', sessionId, withLedger)
+    return { follows: isSame, toRemember: isSame ? literal : undefined }
   })
   try {
     if (toRemember) saveCheckedDigest(db, sessionId, toRemember)

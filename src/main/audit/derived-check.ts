@@ -54,15 +54,21 @@ export class Replica extends Connection {
     return isCurrent === undefined ? undefined : isCurrent === 1
   }
 
-  /** A hash of the session's chain head and its derived rows, in the replica (`main`) or in the store. */
-  digest(schema: 'main' | 'stored', sessionId: string, withLedger: boolean): string {
+  /**
+   * A hash of the session's chain head and its derived rows, in the replica (`main`) or in the store. One that is
+   * `literal` is quicker, but depends on the batches in which the events came.
+   */
+  digest(schema: 'main' | 'stored', sessionId: string, withLedger: boolean, { literal = false } = {}): string {
     const digest = createHash('sha256').update(readHead(this, sessionId).chain)
+    // The views read a call through a formula, which is part of its table's definition.
+    const [calls = ''] = this.column<string>(`SELECT sql FROM ${schema}.sqlite_schema WHERE name = 'calls'`)
+    digest.update(calls)
     const place = placeOf(this, sessionId)
     for (const { name, rows } of this.#tables) {
       if (!withLedger && name.startsWith('ledger')) continue
       digest.update(name)
       const texts =
-        name === 'series'
+        name === 'series' && !literal
           ? seriesPoints(this, schema, place.session)
           : this.statement<string>(rows.replaceAll('@table', `${schema}.${name}`))
               .pluck()
@@ -88,7 +94,7 @@ export class Replica extends Connection {
   }
 
   #describe(name: string): { name: string; where: string; rows: string } {
-    const all = this.column<string>('SELECT name FROM pragma_table_xinfo(?)', name)
+    const all = this.column<string>('SELECT name FROM pragma_table_info(?)', name)
     const where = [
       all.includes('key') && 'key BETWEEN @first AND @last',
       // The ledger's index by session has only the marked calls.

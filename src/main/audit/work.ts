@@ -1,24 +1,17 @@
 // Long work, which runs on a thread and a connection of its own.
 import type { Verification } from '../../shared/audit/record.ts'
-import { expectMark, listSessionsToVerify } from '../store/heads.ts'
-import type { Connection } from '../store/connection.ts'
+import { listSessionsToVerify } from '../store/heads.ts'
 import { acceptSessions, listAcceptable } from './accept.ts'
 import { checkSession, SessionChecker } from './check.ts'
-import { loadMark } from '../seals/key.ts'
+import { withMark } from '../seals/key.ts'
 import { ticker, type Watch } from '../platform/progress.ts'
 import type { SigningKey } from '../chain/signature.ts'
 import type { Expectations } from '../chain/verify/expectations.ts'
 import { db } from '../store/in-thread.ts'
 
-/** The connection, told the keychain's mark of the sealed heads, so that a rolled-back heads file is noticed. */
-export async function connectionWithMark(): Promise<Connection> {
-  expectMark(db(), await loadMark(db().home))
-  return db()
-}
-
 export const auditWork = {
   verify: async (sessionId: string, expectations: Expectations, ...watch: Watch): Promise<Verification> =>
-    checkSession(await connectionWithMark(), sessionId, expectations, ticker(...watch)),
+    checkSession(await withMark(db()), sessionId, expectations, ticker(...watch)),
 
   async verifyAll(
     expectations: Expectations,
@@ -26,7 +19,7 @@ export const auditWork = {
     ...watch: Watch
   ): Promise<void> {
     const [checker, tick, sessionIds] = [
-      new SessionChecker(await connectionWithMark()),
+      new SessionChecker(await withMark(db())),
       ticker(...watch),
       listSessionsToVerify(db()),
     ]
@@ -39,7 +32,7 @@ export const auditWork = {
   },
 
   listAcceptable: async (...watch: Watch): Promise<Verification[]> =>
-    listAcceptable(await connectionWithMark(), ticker(...watch)),
+    listAcceptable(await withMark(db()), ticker(...watch)),
 
   accept: (sessionIds: string[], reason: string | undefined, key: SigningKey): void =>
     acceptSessions(db(), sessionIds, reason, key),

@@ -22,8 +22,14 @@ async function rereadOutdated(db: Connection): Promise<void> {
   }
 }
 
-/** Opens the store in this thread, which is the quickest start for a command that only asks and prints. */
-export async function withDatabase<Result>(work: (db: Connection) => Result | Promise<Result>): Promise<Result> {
+/**
+ * Opens the store in this thread, which is the quickest start for a command that only asks and prints. With `asStored`,
+ * no log is read again first.
+ */
+export async function withDatabase<Result>(
+  work: (db: Connection) => Result | Promise<Result>,
+  { asStored = false } = {},
+): Promise<Result> {
   const [{ openDatabase }, { listAbandoned }] = await Promise.all([
     import('../store/open.ts'),
     import('../store/ownership.ts'),
@@ -34,7 +40,7 @@ export async function withDatabase<Result>(work: (db: Connection) => Result | Pr
       const { Core } = await import('../recorder/core.ts')
       await new Core().recover()
     }
-    if (db.get('SELECT 1 FROM imported_logs')) await rereadOutdated(db)
+    if (!asStored && db.get('SELECT 1 FROM imported_logs')) await rereadOutdated(db)
     return await work(db)
   } finally {
     db.close()

@@ -50,3 +50,8 @@ export async function printAll(lines: string[]): Promise<boolean> {
   if (!readerLeft && process.stdout.writableNeedDrain) await once(process.stdout, 'drain').catch(() => undefined)
   return !readerLeft
 }
+
+export const showProgress =
+  (label: string) =>
+  (fraction: number): void =>
+    showStatusLine(`${label} ${Math.floor(fraction * 100)}%`)

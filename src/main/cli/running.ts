@@ -10,7 +10,7 @@ import type { Watch } from '../platform/progress.ts'
 import { Core } from '../recorder/core.ts'
 import { Store } from '../store/store.ts'
 import { type Remote, onNewThread } from '../platform/threads/thread.ts'
-import { showStatusLine, terminalSafe } from './output.ts'
+import { showProgress, showStatusLine, terminalSafe } from './output.ts'
 import { askLine, isYes } from './terminal.ts'
 
 export const onRecordThread = onNewThread<RecordWork>('record')
@@ -42,7 +42,7 @@ export async function withProgress<Result>(label: string, work: (...watch: Watch
   const abort = (): void => cancel.abort()
   process.once('SIGINT', abort).once('SIGTERM', abort)
   try {
-    return await work(cancel.signal, (fraction) => showStatusLine(`${label} ${Math.floor(fraction * 100)}%`))
+    return await work(cancel.signal, showProgress(label))
   } finally {
     process.off('SIGINT', abort).off('SIGTERM', abort)
     showStatusLine('')

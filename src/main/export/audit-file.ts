@@ -9,25 +9,25 @@ import type { Write } from './output.ts'
 import type { Tick } from '../platform/progress.ts'
 import { type FileSeal, fileStatement, fingerprintOf, type SigningKey, signStatement } from '../chain/signature.ts'
 import { headerLine, recordOpening, sealLine, withheldLine } from '../chain/verify/format.ts'
-import { requireIntact, verifyStored } from '../seals/verify-stored.ts'
+import { requireIntact, verifyInTurns } from '../seals/verify-stored.ts'
 import { qualifiesRecord, withholder } from './withholding.ts'
 
 /** The very bytes that were checked are written, and nothing is signed until all of them were. */
-export function writeAuditFile(
+export async function writeAuditFile(
   db: Connection,
   sessionId: string,
   options: ExportOptions,
   key: SigningKey | undefined,
   write: Write,
   tick: Tick,
-): Verification {
+): Promise<Verification> {
   const received = readReceived(db, sessionKey(db, sessionId))
   if (received && (options.withhold?.length || options.withholdOutput))
     throw new DocketError('read-only', text.receivedIsReadOnly)
   const isWithheld = withholder(options, countEvents(db, sessionId))
   const claim = { count: 0, chain: '', withheld: [] as number[] }
   write(`${headerLine(received?.originalId ?? sessionId)}\n`)
-  const verification = verifyStored(db, sessionId, {}, tick, ({ seq, chain, digest, content }) => {
+  const verification = await verifyInTurns(db, sessionId, tick, ({ seq, chain, digest, content }) => {
     if (content && (qualifiesRecord(content.event) || !isWithheld(seq, content.event))) {
       write(recordOpening(seq, chain, content.salt))
       write(content.body)

@@ -9,7 +9,7 @@ import type { exportWork } from './work.ts'
 export const onExportThread = onNewThread<typeof exportWork>('record')
 
 /** Only the audit file of an own session is signed. */
-export async function keyForExport(
+async function keyForExport(
   store: Store,
   sessionId: string,
   { format }: ExportOptions,

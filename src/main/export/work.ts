@@ -7,7 +7,7 @@ import { half, ticker, type Watch } from '../platform/progress.ts'
 import type { SigningKey } from '../chain/signature.ts'
 import type { Destination } from './tracing/otlp.ts'
 import { db } from '../store/in-thread.ts'
-import { connectionWithMark } from '../audit/work.ts'
+import { withMark } from '../seals/key.ts'
 
 export const exportWork = {
   export: async (
@@ -16,8 +16,7 @@ export const exportWork = {
     path: string,
     key: SigningKey | undefined,
     ...watch: Watch
-  ): Promise<Verification> =>
-    exportSession(await connectionWithMark(), sessionId, options, path, key, ticker(...watch)),
+  ): Promise<Verification> => exportSession(await withMark(db()), sessionId, options, path, key, ticker(...watch)),
 
   async exportLedger(filter: LedgerFilter, path: string, ...watch: Watch): Promise<number> {
     const tick = ticker(...watch)
@@ -27,14 +26,8 @@ export const exportWork = {
   },
 
   sendSession: async (sessionId: string, options: ExportOptions, to: Destination, ...watch: Watch): Promise<void> =>
-    (await import('./tracing/send.ts')).sendSession(
-      await connectionWithMark(),
-      sessionId,
-      options,
-      to,
-      ticker(...watch),
-    ),
+    (await import('./tracing/send.ts')).sendSession(await withMark(db()), sessionId, options, to, ticker(...watch)),
 
   sendUnsentRuns: async (since: number, to: Destination, ...watch: Watch): Promise<string | null> =>
-    (await import('./tracing/send.ts')).sendUnsentRuns(await connectionWithMark(), since, to, ticker(...watch)),
+    (await import('./tracing/send.ts')).sendUnsentRuns(await withMark(db()), since, to, ticker(...watch)),
 }

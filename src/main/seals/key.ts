@@ -7,6 +7,8 @@ import type { KeyInfo } from '../../shared/audit/record.ts'
 import { codeOf, DocketError } from '../../shared/errors.ts'
 import { privateFolder } from '../platform/paths.ts'
 import { deleteSecret, readSecret, writeSecret } from '../secrets/keychain.ts'
+import type { Connection } from '../store/connection.ts'
+import { expectMark } from '../store/heads.ts'
 import type { Store } from '../store/store.ts'
 import { raiseMark, readMark } from './heads-mark.ts'
 import { text } from './messages.ts'
@@ -85,6 +87,12 @@ export async function loadMark(home: string): Promise<HeadsMark | undefined> {
   const file = readKeyFile(home)
   // The keychain is asked even if the key file holds a private key, since whoever can write the file could add one.
   return file && readMark(file.publicKey).catch(() => undefined)
+}
+
+/** Tells the connection the keychain's mark of the sealed heads, so that a rolled-back heads file is noticed. */
+export async function withMark(db: Connection): Promise<Connection> {
+  expectMark(db, await loadMark(db.home))
+  return db
 }
 
 /** Raises the keychain's mark after sealing. A mark that lags still verifies, and the next seal raises it. */

@@ -1,6 +1,7 @@
 // Reading and unpacking a long session cost as much as checking it, so a second thread does them. The checker never
 // depends on that thread: before it has started, and once it has ended or failed, the checker reads for itself.
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
+import { digestOf } from '../chain/chain.ts'
 import { workerFile } from '../platform/paths.ts'
 import { Connection } from '../store/connection.ts'
 import { forgetPacks } from '../store/packs.ts'
@@ -9,6 +10,8 @@ import { readBatch, type StoredRecord } from './records.ts'
 /** A shorter session is checked before a thread has started. */
 export const LONG_SESSION = 10_000
 const BATCHES_AHEAD = 16
+/** With this many batches waiting, the second thread hashes too, so that both are kept busy. */
+const ENOUGH_AHEAD = 2
 /** Beside the batches that wait, one is being checked and one filled. */
 const SLOTS = BATCHES_AHEAD + 2
 const SLOT_BYTES = 2 ** 19
@@ -40,8 +43,10 @@ function toParcel(batch: StoredRecord[], ring: Buffer, start: number): Parcel {
     const body = record[5]
     if (!Buffer.isBuffer(body)) continue
     const fits = used + body.length <= SLOT_BYTES
-    if (fits) used += body.copy(ring, start + used)
     record[5] = fits ? body.length : body.toString()
+    if (!fits) continue
+    ring.set(body, start + used)
+    used += body.length
   }
   return { records: JSON.stringify(batch), start }
 }
@@ -63,6 +68,8 @@ export function sendRecords({ home, file, session, port, shared, ring }: ReadAhe
       const batch = readBatch(db, session, after)
       if (batch.length === 0) return
       after = batch.at(-1)![0]
+      if (Atomics.load(shared, WAITING) >= ENOUGH_AHEAD)
+        for (const record of batch) if (!record[3]) record[8] = digestOf(record[4], record[5] ?? '')
       port.postMessage(toParcel(batch, Buffer.from(ring), (sent % SLOTS) * SLOT_BYTES))
       Atomics.add(shared, WAITING, 1)
       Atomics.notify(shared, WAITING)

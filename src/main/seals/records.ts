@@ -21,6 +21,8 @@ export type StoredRecord = [
   /** What the views are given in place of a received file's malformed event. */
   standIn: string | null,
   isFiledUnderSession: 0 | 1,
+  /** Never from the store: the thread that reads ahead adds it when it has time. */
+  hashedAs?: string,
 ]
 
 /** The next few records. A batch is short, so that no long read transaction blocks SQLite's checkpoints. */

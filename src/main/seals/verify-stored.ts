@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Verification } from '../../shared/audit/record.ts'
 import { DocketError } from '../../shared/errors.ts'
 import { asFields } from '../../shared/json.ts'
@@ -18,10 +19,13 @@ import { type ChainRecord, parseObject } from '../chain/verify/format.ts'
 import { KeptCopies } from '../chain/verify/kept-copies.ts'
 import { text } from '../chain/verify/messages.ts'
 
+const RECORDS_PER_TURN = 1024
+
 /** Rejects a row that could not be written as a line of an audit file. */
-function wellFormed([seq, , chain, isWithheld, saltOrDigest, body]: StoredRecord): ChainRecord {
+function wellFormed([seq, , chain, isWithheld, saltOrDigest, body, , , hashedAs]: StoredRecord): ChainRecord {
   if (isWithheld && saltOrDigest.length === 64) return { seq, chain, digest: saltOrDigest }
-  if (!isWithheld && saltOrDigest.length === 2 * SALT_BYTES) return { seq, chain, salt: saltOrDigest, body: body ?? '' }
+  if (!isWithheld && saltOrDigest.length === 2 * SALT_BYTES)
+    return { seq, chain, salt: saltOrDigest, body: body ?? '', hashedAs }
   throw new Flaw('malformed')
 }
 
@@ -96,13 +100,24 @@ export function verifyStored(
   sessionId: string,
   expectations: Expectations = {},
   tick = untracked,
-  visit?: (record: CheckedRecord) => void,
 ): Verification {
   const records = checkedRecords(db, sessionId, expectations, tick)
+  for (let next = records.next(); ; next = records.next()) if (next.done) return next.value
+}
+
+/** Shows each record to `visit`, and lets the thread hear signals and finish writes in between. */
+export async function verifyInTurns(
+  db: Connection,
+  sessionId: string,
+  tick: Tick,
+  visit: (record: CheckedRecord) => void,
+): Promise<Verification> {
+  const records = checkedRecords(db, sessionId, {}, tick)
   try {
     for (let next = records.next(); ; next = records.next()) {
       if (next.done) return next.value
-      visit?.(next.value)
+      visit(next.value)
+      if (next.value.seq % RECORDS_PER_TURN === 0) await nextTurn()
     }
   } finally {
     records.return(undefined as never)

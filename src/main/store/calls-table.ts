@@ -24,19 +24,25 @@ const columns = (fields: string, type: string): string =>
     .map((field) => `${columnOf(field)} ${type}`)
     .join()
 
+/**
+ * `key` is that of the call's `tool.called` event. `steps` has the events that changed it, as JSON pairs with commas between
+ * them, and `reach` is that of those events. `paths` is null when the target is the one path. `others` has the optional
+ * fields, as JSON without its braces. Verifying compares this text with the stored one, so any edit needs a new
+ * `DERIVED_VERSION`.
+ */
 export const CALLS_SCHEMA = `
   CREATE TABLE calls (
-    key      INTEGER PRIMARY KEY,  -- That of its tool.called event.
+    key      INTEGER PRIMARY KEY,
     session  INTEGER NOT NULL,
     decision TEXT NOT NULL,
-    reach    INTEGER NOT NULL,     -- Of the events from its first step to its last.
+    reach    INTEGER NOT NULL,
     ${columns(TEXTS, 'TEXT')},
     ${columns(NUMBERS, 'INTEGER')},
     bypassed INTEGER NOT NULL,
-    paths    TEXT,                 -- JSON. Null when the target is the one path.
-    reason   TEXT,                 -- JSON.
-    others   TEXT NOT NULL,        -- The optional fields, as JSON without its braces.
-    steps    TEXT NOT NULL,        -- The events that changed it: JSON pairs, with commas between them.
+    paths    TEXT,
+    reason   TEXT,
+    others   TEXT NOT NULL,
+    steps    TEXT NOT NULL,
     call     TEXT AS (
       rtrim(json_object(${PLAIN.map((field) => `'${field}', ${columnOf(field)}`).join()}, 'seq', key & ${LAST_SEQ}), '}')
       || ',"bypassed":' || iif(bypassed, 'true', 'false') || ',"paths":' || coalesce(paths, json_array(target))

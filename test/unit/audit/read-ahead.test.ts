@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { digestOf } from '../../../src/main/chain/chain.ts'
 import { LONG_SESSION, readRecords } from '../../../src/main/seals/read-ahead.ts'
 import { verifyStored } from '../../../src/main/seals/verify-stored.ts'
 import { eventKey } from '../../../src/main/store/keys.ts'
@@ -20,12 +21,16 @@ test('a long session reads the same through the second thread, and an edit in it
     if (sql.includes('@after')) blockFor(1000)
     return statement(sql)
   })
-  let isShared = false
+  let [isShared, isHashed] = [false, false]
   const together = Array.from(readRecords(db, 1, LONG_SESSION), (record) => {
     isShared ||= Buffer.isBuffer(record[5]) && record[5].buffer instanceof SharedArrayBuffer
-    return String(record)
+    if (record[8]) expect(record[8]).toBe(digestOf(record[4], record[5]))
+    // This lets the other thread get ahead.
+    if (isShared && !isHashed) blockFor(1)
+    isHashed ||= record[8] !== undefined
+    return String(record.slice(0, 8))
   })
-  expect([isShared, together]).toEqual([true, alone])
+  expect([isShared, isHashed, together]).toEqual([true, true, alone])
   slowed.mockRestore()
 
   expect(verifyStored(db, id)).toMatchObject({ ok: true, events: alone.length })

@@ -71,6 +71,16 @@ test('tables that spoil whatever is put in them get no "intact"', async () => {
   expect(await checkSession(db, id)).toMatchObject({ ok: false, problem: { code: 'views-differ' } })
 })
 
+test('nor does a table that puts its calls together in another way', async () => {
+  const { db, id } = await stored()
+  db.sqlite.unsafeMode()
+  db.sqlite.exec(`PRAGMA writable_schema = ON;
+    UPDATE sqlite_schema SET sql = replace(sql, '''target'', "target"', '''target'', ''ls''') WHERE name = 'calls';
+    PRAGMA writable_schema = RESET`)
+  expect(db.column("SELECT DISTINCT call ->> 'target' FROM calls")).toEqual(['ls'])
+  expect(await checkSession(db, id)).toMatchObject({ ok: false, problem: { code: 'views-differ' } })
+})
+
 test('honest tables never differ, in whatever batches the events came', async () => {
   const { db, key } = installation()
   const logs = readdirSync(fixture('captures')).filter((name) => name.endsWith('.events.jsonl'))

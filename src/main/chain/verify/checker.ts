@@ -60,7 +60,7 @@ export class RecordChecker {
   add(record: ChainRecord): CheckedRecord {
     const { seq, chain } = record
     if (seq !== this.count + 1) throw seq > this.count ? new Flaw('missing', this.count + 1) : new Flaw('repeated', seq)
-    const digest = 'digest' in record ? record.digest : digestOf(record.salt, record.body)
+    const digest = 'digest' in record ? record.digest : (record.hashedAs ?? digestOf(record.salt, record.body))
     if (extendChain(this.#chain, digest) !== chain) throw new Flaw('edited', seq)
     if (seq === this.#receipt?.count && chain !== this.#receipt.chain) throw new Flaw('wrong-receipt', seq)
     let content: CheckedRecord['content']

@@ -58,9 +58,12 @@ export function parseHeader(line: Buffer): string {
   return sessionId
 }
 
-/** Hashes and salts are in hex. A body is bytes in a file, and text in the store. */
+/**
+ * Hashes and salts are in hex. A body is bytes in a file, and text in the store. `hashedAs` is the digest of the
+ * salt and the body, if this process has worked it out already.
+ */
 export type ChainRecord = { seq: number; chain: string } & (
-  | { salt: string; body: Buffer | string }
+  | { salt: string; body: Buffer | string; hashedAs?: string }
   | { digest: string }
 )
 

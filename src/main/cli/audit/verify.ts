@@ -7,7 +7,10 @@ import { plural } from '../../../shared/i18n.ts'
 import { oneLine } from '../../../shared/text.ts'
 import type { Expectations } from '../../chain/verify/expectations.ts'
 import { verifyFile } from '../../chain/verify/file.ts'
-import { terminalSafe, print, printJson, styled, warn } from '../output.ts'
+import { ticker } from '../../platform/progress.ts'
+import { resolveStoredOrMissing } from '../../store/heads.ts'
+import { withDatabase } from '../database.ts'
+import { terminalSafe, print, printJson, showProgress, showStatusLine, styled, warn } from '../output.ts'
 import { AGENT_NAMES } from '../../agents/registry.ts'
 
 export interface VerifyFlags extends Expectations {
@@ -18,15 +21,30 @@ export interface VerifyFlags extends Expectations {
 
 type Result = Verification & { keptAs?: string }
 
+/** In this thread, since starting another would add a fifth. Ctrl+C simply ends it: there is nothing to clean up. */
+async function checkStored(id: string, expectations: Expectations): Promise<Result> {
+  const [{ checkSession }, { withMark }] = await Promise.all([
+    import('../../audit/check.ts'),
+    import('../../seals/key.ts'),
+  ])
+  const tick = ticker(undefined, showProgress('Verifying'))
+  return withDatabase(
+    async (db) => checkSession(await withMark(db), resolveStoredOrMissing(db, id), expectations, tick),
+    {
+      asStored: true,
+    },
+  ).finally(() => showStatusLine(''))
+}
+
 async function check(target: string, { key, receipt, keep }: VerifyFlags): Promise<Result> {
   const isFile = existsSync(target) || /[\\/]|\.jsonl?$/.test(target)
   // A file needs no database, and so no data folder.
   if (isFile && !keep) return verifyFile(target, { key, receipt })
   if (!isFile && keep) throw new DocketError('usage', '--keep goes with a file.')
+  if (!isFile) return checkStored(target, { key, receipt })
   const { withProgress, withRecordThread } = await import('../running.ts')
-  return withRecordThread((store, work) =>
+  return withRecordThread((_, work) =>
     withProgress('Verifying', async (...watch) => {
-      if (!isFile) return work.verify(await store.read.resolveStoredOrMissing(target), { key, receipt }, ...watch)
       const { verification, sessionId } = await work.receive(resolve(target), { key, receipt }, ...watch)
       return { ...verification, keptAs: sessionId }
     }),

@@ -1,16 +1,39 @@
-import type { ExportOptions } from '../../../shared/audit/record.ts'
+import type { ExportOptions, Verification } from '../../../shared/audit/record.ts'
 import { words } from '../../../shared/audit/words.ts'
 import { DocketError } from '../../../shared/errors.ts'
 import { type Language, setLanguage, plural } from '../../../shared/i18n.ts'
-import { keyForExport } from '../../export/thread.ts'
+import { exportSession } from '../../export/export.ts'
+import { ticker, type Watch } from '../../platform/progress.ts'
+import { loadSigningKey, withMark } from '../../seals/key.ts'
+import type { Connection } from '../../store/connection.ts'
+import { isReceived } from '../../store/seals.ts'
+import { resolveSessionId } from '../../store/sessions.ts'
+import { Store } from '../../store/store.ts'
+import { withDatabase } from '../database.ts'
 import { printJson, warn } from '../output.ts'
-import { deliver, withProgress, withRecordThread } from '../running.ts'
+import { deliver, onRecordThread, withProgress } from '../running.ts'
 
 export interface ExportFlags extends ExportOptions {
   out?: string
   endpoint?: string
   language?: Language
   json?: boolean
+}
+
+/** An audit file is written in this thread, which saves starting another. A report would leave Ctrl+C unheard here. */
+async function write(
+  db: Connection,
+  id: string,
+  options: ExportOptions,
+  path: string,
+  watch: Watch,
+): Promise<Verification> {
+  if (options.format !== 'audit')
+    return onRecordThread(db, (work) => work.export(id, options, path, undefined, ...watch))
+  // Its thread starts only if the first key has to be made.
+  const store = new Store(db.home)
+  const key = isReceived(db, id) ? undefined : await loadSigningKey(store).finally(() => store.close())
+  return exportSession(await withMark(db), id, options, path, key, ticker(...watch))
 }
 
 export async function exportCommand(
@@ -21,17 +44,18 @@ export async function exportCommand(
     throw new DocketError('usage', '--endpoint and --include-content go with --format otlp.')
   if (language) setLanguage(language)
   const out = given === '-' ? undefined : given
-  await withRecordThread(async (store, work) => {
-    const sessionId = await store.read.resolveSessionId(id)
+  async function exportFrom(db: Connection): Promise<void> {
+    const sessionId = resolveSessionId(db, id)
     if (endpoint !== undefined) {
       const { parseEndpoint } = await import('../../export/tracing/settings.ts')
       const to = { endpoint: parseEndpoint(endpoint), includeContent: options.includeContent === true }
-      await withProgress('Sending', (...watch) => work.sendSession(sessionId, options, to, ...watch))
+      await withProgress('Sending', (...watch) =>
+        onRecordThread(db, (work) => work.sendSession(sessionId, options, to, ...watch)),
+      )
       return warn(`Sent to ${to.endpoint}.`)
     }
-    const key = await keyForExport(store, sessionId, options)
     const { events, withheld, sealedLate, receipt, fingerprint } = await deliver(out, (path) =>
-      withProgress('Exporting', (...watch) => work.export(sessionId, options, path, key, ...watch)),
+      withProgress('Exporting', (...watch) => write(db, sessionId, options, path, watch)),
     )
     if (sealedLate.length > 0) warn(words.late(sealedLate))
     if (out === undefined) return
@@ -40,5 +64,6 @@ export async function exportCommand(
       warn(
         `Wrote ${out}: ${plural(events, 'event')}${withheld.length > 0 ? `, ${withheld.length} withheld` : ''}.\nReceipt: ${receipt}`,
       )
-  })
+  }
+  await withDatabase(exportFrom, { asStored: true })
 }
