@@ -44,7 +44,7 @@ function obey({ prompt, results, body }) {
 async function working(files: Record<string, string>, options = {}) {
   const opened = await scriptedSession(obey, { files, onPermissionRequest: allow, ...options })
   const { session, cwd } = opened
-  const list = () => listChanges(session.state.core.store, session.id)
+  const list = () => listChanges(session.state.core.store, session.id, 100)
   return {
     ...opened,
     list,
@@ -97,7 +97,7 @@ test('an ignored file that the edit tool wrote is measured too', async () => {
     { files: { '.gitignore': 'local.txt' }, onPermissionRequest: allow },
   )
   await run()
-  expect((await listChanges(session.state.core.store, session.id)).files).toMatchObject([
+  expect((await listChanges(session.state.core.store, session.id, 100)).files).toMatchObject([
     { path: 'local.txt', change: 'added', linesAdded: 2, recordedOnly: false, certain: true },
   ])
 })
@@ -113,7 +113,10 @@ test('a list made from recorded edits has them all, however many', async () => {
   const sessionId = inStore((db) => db.get('SELECT id FROM sessions').id, home)
   const store = new Store(home)
   onTestFinished(() => store.close())
-  expect(await listChanges(store, sessionId)).toMatchObject({ count: edits, measured: false })
+  const { files, ...totals } = await listChanges(store, sessionId, 2)
+  expect(totals).toMatchObject({ count: edits, measured: false })
+  expect(files).toMatchObject(['f0', 'f1'].map((path) => ({ path, change: 'added', recordedOnly: true })))
+  expect((await listChanges(store, sessionId, edits)).files).toHaveLength(edits)
 })
 
 test('reverting brings back the very bytes, mode and link, and leaves the list', async () => {

@@ -14,7 +14,6 @@ import { isInRepository } from '../git/commit.ts'
 import { Snapshots } from '../git/snapshots.ts'
 import { describeCall } from '../agents/registry.ts'
 
-const FILES_LISTED = 1000
 const CALLS_PER_FILE = 20
 const FILES_PER_TURN = 100
 /** As a limit, SQLite takes this for none. */
@@ -78,15 +77,15 @@ export async function totalChanges(store: Store, sessionId: string): Promise<Doc
   return agrees ? [] : [newEvent('changes.totalled', { linesAdded, linesRemoved })]
 }
 
-export async function listChanges(store: Store, sessionId: string): Promise<ChangeList> {
+export async function listChanges(store: Store, sessionId: string, limit: number): Promise<ChangeList> {
   const [{ eventCounts }, launch, { files, ...totals }] = await Promise.all([
     store.read.readSession(sessionId),
     store.read.readLaunch(sessionId),
-    readChanges(store, sessionId, { files: FILES_LISTED, calls: CALLS_PER_FILE }),
+    readChanges(store, sessionId, { files: limit, calls: CALLS_PER_FILE }),
   ])
   const hasMeasured = files.some(({ recordedOnly }) => !recordedOnly)
   return {
-    files: files.slice(0, FILES_LISTED).map((file) => ({ ...file, callIds: file.callIds.slice(-CALLS_PER_FILE) })),
+    files: files.slice(0, limit).map((file) => ({ ...file, callIds: file.callIds.slice(-CALLS_PER_FILE) })),
     ...totals,
     measured: (launch !== undefined || hasMeasured) && !eventCounts['changes.unmeasured'],
     canCommit: launch !== undefined && !launch.demo && hasMeasured && (await isInRepository(launch.folder)),

@@ -20,7 +20,7 @@ export interface ChangedFile extends FileChange {
 
 export interface ChangeList {
   files: ChangedFile[]
-  /** How many there are in all; `files` is cut at a limit. */
+  /** How many there are in all; `files` is cut at the request's limit. */
   count: number
   linesAdded: number
   linesRemoved: number
@@ -57,7 +57,7 @@ const files = z.object({ certain: z.array(filePath), uncertain: z.array(filePath
 
 export const changeChannels = {
   /** `version` is only for the page's cache: it asks again when that changes. */
-  'changes.list': channel<ChangeList>()({ sessionId, version: seq }),
+  'changes.list': channel<ChangeList>()({ sessionId, version: seq, limit: z.int().positive() }),
   'calls.byId': channel<Call[]>()({ sessionId, callIds: z.array(id).max(100) }),
   'diffs.get': channel<string>()({ sessionId, version: z.string().regex(/^\w*:\w*$/) }),
   'changes.preview': channel<Reversal[]>()({ sessionId, path: filePath }),

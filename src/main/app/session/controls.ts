@@ -45,7 +45,7 @@ export function registerSessionControls(context: AppContext): void {
   handle('model.set', async ({ sessionId, model }) => (await sessions.resume(sessionId)).setModel(model))
 
   handle('calls.byId', ({ sessionId, callIds }) => core.store.read.readCallsById(sessionId, callIds))
-  handle('changes.list', async ({ sessionId }) => (await list()).listChanges(core.store, sessionId))
+  handle('changes.list', async ({ sessionId, limit }) => (await list()).listChanges(core.store, sessionId, limit))
   handle('diffs.get', async ({ sessionId, version }) => (await list()).diffOf(core.store, sessionId, version))
   handle('changes.preview', async ({ sessionId, path }) =>
     (await revert()).previewRevert(await sessions.resume(sessionId), path),

@@ -7,6 +7,7 @@ import { useThrottled } from '../../data/throttled.ts'
 import { Button } from '../../ui/Button.tsx'
 import { dotted } from '../../ui/format.ts'
 import { Banner, Empty, Pending } from '../../ui/states.tsx'
+import { messages as auditMessages } from '../audit/messages.ts'
 import { SessionCommits } from '../blame/Commits.tsx'
 import { CommitDialog } from './CommitDialog.tsx'
 import { FileCard } from './FileCard.tsx'
@@ -15,6 +16,8 @@ import { undoRevert } from './undo.ts'
 
 const OPEN_AT_FIRST = 8
 const DRAWN_AT_FIRST = 30
+const LISTED_AT_FIRST = 100
+const LISTED_MORE = 500
 
 /** A screenful is drawn at once, and the rest in the background. */
 function FileList({ session, files }: { session: SessionEntry; files: ChangedFile[] }): ReactNode {
@@ -35,16 +38,17 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
     (sum, type) => sum + (counts[type] ?? 0),
     0,
   )
+  const [limit, setLimit] = useState(LISTED_AT_FIRST)
   const query = useApi(
     'changes.list',
-    { sessionId, version: useThrottled(version) },
+    { sessionId, version: useThrottled(version), limit },
     { keepPrevious: true, followEvents: false },
   )
   const commitEvents = ['changes.commit_made', 'changes.committed', 'worktree.landed', 'run.ended'].reduce(
     (sum, type) => sum + (counts[type] ?? 0),
     0,
   )
-  const [committing, setCommitting] = useState(false)
+  const [committing, setCommitting] = useState<{ version: number; limit: number }>()
   if (!query.data) return <Pending query={query} />
   const { files, count, linesAdded, linesRemoved, measured, canCommit, worktree } = query.data
   const lastRevert = session.resumable ? session.undoable.at(-1) : undefined
@@ -72,7 +76,7 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
             </Button>
           )}
           {canCommit && (
-            <Button {...whenIdle} variant="primary" onClick={() => setCommitting(true)}>
+            <Button {...whenIdle} variant="primary" onClick={() => setCommitting({ version, limit: count })}>
               {messages.commit}
             </Button>
           )}
@@ -81,15 +85,14 @@ export function ChangesTab({ session }: { session: SessionEntry }): ReactNode {
         {!measured && <Banner tone="neutral">{messages.notMeasured}</Banner>}
         <SessionCommits sessionId={sessionId} version={commitEvents} />
         <FileList session={session} files={files} />
+        {count > files.length && (
+          <Button className="self-start" onClick={() => setLimit(files.length + LISTED_MORE)}>
+            {auditMessages.showMore(count - files.length)}
+          </Button>
+        )}
       </div>
       {count === 0 && <Empty title={messages.none} hint={messages.noneHint} />}
-      {committing && (
-        <CommitDialog
-          session={session}
-          files={files.filter(({ recordedOnly }) => !recordedOnly)}
-          onClose={() => setCommitting(false)}
-        />
-      )}
+      {committing && <CommitDialog session={session} listing={committing} onClose={() => setCommitting(undefined)} />}
     </div>
   )
 }

@@ -2,25 +2,22 @@ import { type ReactNode, useState } from 'react'
 import type { ChangedFile } from '../../../shared/api/changes.ts'
 import { revealHidden } from '../../../shared/text.ts'
 import type { SessionEntry } from '../../../shared/views.ts'
-import { useAction } from '../../data/api.ts'
+import { useAction, useApi } from '../../data/api.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Check } from '../../ui/Check.tsx'
 import { Dialog, DialogActions } from '../../ui/Dialog.tsx'
 import { TextArea } from '../../ui/fields.tsx'
 import { common } from '../../ui/messages.ts'
-import { ErrorBanner } from '../../ui/states.tsx'
+import { ErrorBanner, Pending } from '../../ui/states.tsx'
 import { toast } from '../../ui/toast.ts'
 import { messages } from './messages.ts'
 
-export function CommitDialog({
-  session,
-  files,
-  onClose,
-}: {
+interface Props {
   session: SessionEntry
-  files: ChangedFile[]
   onClose: () => void
-}): ReactNode {
+}
+
+function CommitForm({ session, files, onClose }: Props & { files: ChangedFile[] }): ReactNode {
   const committing = useAction('changes.commit')
   const [message, setMessage] = useState(session.title)
   // A secret file, or one that may not be the agent's, goes in only if the person ticks it.
@@ -65,6 +62,20 @@ export function CommitDialog({
           {messages.commitCount(paths.length)}
         </Button>
       </DialogActions>
+    </Dialog>
+  )
+}
+
+/** It asks for every file, since the tab may list only the first. */
+export function CommitDialog({
+  listing,
+  ...props
+}: Props & { listing: { version: number; limit: number } }): ReactNode {
+  const query = useApi('changes.list', { sessionId: props.session.id, ...listing }, { followEvents: false })
+  if (query.data) return <CommitForm {...props} files={query.data.files.filter(({ recordedOnly }) => !recordedOnly)} />
+  return (
+    <Dialog title={messages.commitTitle} onClose={props.onClose}>
+      <Pending query={query} />
     </Dialog>
   )
 }

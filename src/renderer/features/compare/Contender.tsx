@@ -118,12 +118,16 @@ function FileDiff({ sessionId, file }: { sessionId: string; file: ChangedFile })
 function Changes({ session }: Props): ReactNode {
   const { id: sessionId, eventCounts: counts } = session
   const version = (counts['changes.measured'] ?? 0) + (counts['changes.reverted'] ?? 0) + (counts['run.ended'] ?? 0)
-  const query = useApi('changes.list', { sessionId, version }, { keepPrevious: true, followEvents: false })
+  const query = useApi(
+    'changes.list',
+    { sessionId, version, limit: FILES_SHOWN },
+    { keepPrevious: true, followEvents: false },
+  )
   const { files = [], count = 0, linesAdded, linesRemoved } = query.data ?? {}
   return (
     <Section title={dotted(messages.changes, count > 0 && `+${linesAdded} −${linesRemoved}`)}>
       {query.data ? count === 0 && <Nothing session={session} /> : <Pending query={query} />}
-      {files.slice(0, FILES_SHOWN).map((file) => (
+      {files.map((file) => (
         <FileDiff key={file.path} sessionId={sessionId} file={file} />
       ))}
       {count > FILES_SHOWN && <p className="text-xs text-muted">{messages.more(count - FILES_SHOWN)}</p>}
