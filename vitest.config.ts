@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config'
+import { testWorkers } from './scripts/run.js'
 import { moveToScratchHome } from './scripts/scratch-home.js'
 
 moveToScratchHome()
@@ -7,8 +8,7 @@ export default defineConfig({
   test: {
     include: ['test/unit/**/*.test.ts', 'test/integration/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],
-    // Tests mostly wait for other processes, so Vitest need not keep a core for itself.
-    maxWorkers: '100%',
+    maxWorkers: testWorkers,
     testTimeout: 90_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },

@@ -1,5 +1,5 @@
 // Everything a fresh checkout needs. Each step is skipped when it has been done.
-import { existsSync, lstatSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { requireElectron } from '../bin/electron.js'
 import { root, step } from './run.js'
@@ -14,9 +14,19 @@ function installDependencies() {
   }
 }
 
+const build = () => step('Building Docket…', 'npm', ['run', '--silent', 'build'])
+
+/** Tests start the built command, threads and window, so the build must hold the source as it is now. */
+export function buildIfOutdated() {
+  const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const builtAt = Math.min(...['out/main/cli.js', 'out/renderer/index.html', 'out/docket-verify.mjs'].map(changedAt))
+  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((name) => `src/${name}`)
+  if ([...sources, 'electron.vite.config.ts'].some((path) => changedAt(path) > builtAt)) build()
+}
+
 export async function setUp(systemPackages) {
   installSystemPackages(systemPackages)
   installDependencies()
   await requireElectron()
-  step('Building Docket…', 'npm', ['run', '--silent', 'build'])
+  build()
 }

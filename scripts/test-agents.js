@@ -1,10 +1,11 @@
-// Tests with the real agents, on a scripted model. It needs a build.
+// Tests with the real agents, on a scripted model.
 //   npm run test:agents                       all of them
 //   npm run test:agents -- vitest NAME        some of those without a window (*.test.ts)
 //   npm run test:agents -- e2e NAME           some of those with one (*.spec.ts)
 //   npm run test:agents -- exec COMMAND...    any command, isolated in the same way
 import { isolated } from './real-agents.js'
 import { run } from './run.js'
+import { buildIfOutdated } from './setup.js'
 
 const [part, ...args] = process.argv.slice(2)
 const PARTS = {
@@ -17,6 +18,7 @@ if (part !== undefined && !Object.hasOwn(PARTS, part)) {
   process.exit(2)
 }
 
+buildIfOutdated()
 for (const command of part ? [PARTS[part]] : [PARTS.vitest, PARTS.e2e]) {
   const [program, ...rest] = isolated([...command, ...args])
   run(program, rest)

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { docket, startDocket } from '../support/cli.ts'
+import { CLI, docket, startDocket } from '../support/cli.ts'
 import { model } from '../support/model.ts'
 import { scratch } from '../support/scratch.ts'
 import { bash, byPrompt, task } from '../support/script.ts'
@@ -147,9 +147,7 @@ test('an interrupt stops the run in good order', async () => {
 test.runIf(process.platform === 'linux')('a terminal is asked, and keys typed ahead do not answer', async () => {
   const [cwd, env] = [scratch(), { ...process.env, DOCKET_HOME: scratch() }]
   const baseUrl = await model([{ calls: [bash('touch first')] }, { calls: [bash('touch second')] }])
-  const command = [process.execPath, 'src/main/cli/index.ts', ...runArgs(baseUrl, cwd)]
-    .map((word) => `'${word}'`)
-    .join(' ')
+  const command = [process.execPath, CLI, ...runArgs(baseUrl, cwd)].map((word) => `'${word}'`).join(' ')
   const terminal = spawn('script', ['-qec', command, '/dev/null'], { env })
   let screen = ''
   terminal.stdout.on('data', (data) => (screen += data))

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
 import { findElectron } from '../../bin/electron.js'
 
-const SOURCE = fileURLToPath(new URL('../../src/main/cli/index.ts', import.meta.url))
+export const CLI = fileURLToPath(new URL('../../out/main/cli.js', import.meta.url))
 
 interface Options {
   env?: NodeJS.ProcessEnv
@@ -13,9 +13,9 @@ interface Options {
   via?: string[]
 }
 
-/** Starts the command line from source, on Electron's Node. `output` fills as it runs. */
+/** Starts the built command line, on Electron's Node. `output` fills as it runs. */
 export function startDocket(args: string[], { env, cwd, input, via = [] }: Options = {}) {
-  const [program, ...rest] = [...via, findElectron(), SOURCE, ...args]
+  const [program, ...rest] = [...via, findElectron(), CLI, ...args]
   const child = spawn(program, rest, {
     cwd,
     env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: '1' },

@@ -1,13 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { expect, onTestFinished, test } from 'vitest'
 import { checkSession } from '../../../src/main/audit/check.ts'
 import { verifyStored } from '../../../src/main/seals/verify-stored.ts'
 import { listMissingSessions } from '../../../src/main/store/heads.ts'
 import { Connection } from '../../../src/main/store/connection.ts'
-import { docket, startDocket } from '../../support/cli.ts'
+import { CLI, docket, startDocket } from '../../support/cli.ts'
 import { fixture, readFixture } from '../../support/logs.ts'
 import { model } from '../../support/model.ts'
 import { called, ended, filesHolding, installation, prompt, started } from '../../support/record.ts'
@@ -203,7 +203,7 @@ test.runIf(hasKeyring)('with a keychain, putting the whole data folder back is r
     DOCKET_HOME: join(home, 'data'),
     ELECTRON_RUN_AS_NODE: '1',
     NODE: process.execPath,
-    CLI: resolve('src/main/cli/index.ts'),
+    CLI,
   }
   const output = execFileSync('dbus-run-session', ['--', 'sh', '-c', script], { env, cwd: home, stdio: 'pipe' })
   const results = String(output).trim().split('\n')

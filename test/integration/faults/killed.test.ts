@@ -1,10 +1,9 @@
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { packageRoot } from '../../../src/main/platform/paths.ts'
 import { soakSessions } from '../../soak/endurance.ts'
 import { soakKills } from '../../soak/kills.ts'
-import { docket } from '../../support/cli.ts'
+import { CLI, docket } from '../../support/cli.ts'
 import { onLinux, processesOf, signalRuntime, startRun, untilSleeping, verification } from '../../support/faults.ts'
 import { copilotLog, said } from '../../support/logs.ts'
 import { model } from '../../support/model.ts'
@@ -19,8 +18,7 @@ test.runIf(onLinux)(
   'runs that are killed at seeded moments lose nothing, and resume',
   { timeout: 300_000 },
   async () => {
-    const cli = join(packageRoot, 'src/main/cli/index.ts')
-    const { tally, counts } = await soakKills({ seed, kills: 6, lanes: 2, cli, root: scratch() })
+    const { tally, counts } = await soakKills({ seed, kills: 6, lanes: 2, cli: CLI, root: scratch() })
     expect(tally).toMatchObject(CLEAN)
     expect(counts.kills).toBe(6)
     expect(Math.min(tally.effects, tally.recordsShown, counts.interrupted)).toBeGreaterThan(0)
