@@ -27,6 +27,8 @@ export const decisionWords = defineMessages({
       agent: "Denied by the agent's settings",
     },
     allowedByAgent: "Allowed by the agent's settings",
+    allowedByMode: (mode: string) => `Allowed by mode “${mode}”`,
+    inMode: (label: string, mode: string) => `${label}, in mode “${mode}”`,
     noneShort: 'No decision',
     waiting: 'Waiting for you',
     bypassed: 'Ran with no decision',
@@ -45,6 +47,8 @@ export const decisionWords = defineMessages({
     },
     denials: { rule: '由规则拒绝', unattended: '已拒绝：无人可问', system: '由系统拒绝', agent: '由智能体的设置拒绝' },
     allowedByAgent: '由智能体的设置允许',
+    allowedByMode: (mode) => `由“${mode}”模式允许`,
+    inMode: (label, mode) => `${label}（“${mode}”模式）`,
     noneShort: '无决定',
     waiting: '等待你处理',
     bypassed: '未经决定即执行',
@@ -57,11 +61,12 @@ export const classLabel = (kind: DecisionClass, person: Person = 'a person'): st
   kind === 'allowed-by-user' ? decisionWords.allowedBy(person) : decisionWords.classes[kind]
 
 /** Where nobody is known to have been asked, the agent's mode is the best account of why a call ran. */
-export const withMode = (label: string, { mode }: Call): string => (mode ? `${label} · ${mode}` : label)
+export const withMode = (label: string, { mode }: Call): string => (mode ? decisionWords.inMode(label, mode) : label)
 
 /** The label of one call's decision. Unlike its class, it says who denied. */
 export function decisionLabel(call: Call, person: Person = 'a person'): string {
-  if (call.verdict === 'allowed' && call.by === 'agent') return withMode(decisionWords.allowedByAgent, call)
+  if (call.verdict === 'allowed' && call.by === 'agent')
+    return call.mode ? decisionWords.allowedByMode(call.mode) : decisionWords.allowedByAgent
   if (call.verdict === 'none') return withMode(decisionWords.classes.none, call)
   if (call.verdict !== 'denied' || !call.by) return classLabel(decisionClass(call), person)
   return call.by === 'user' ? decisionWords.deniedBy(person) : decisionWords.denials[call.by]

@@ -77,7 +77,7 @@ test('a chosen log opens at once, its damage is reported, and so is a dropped fi
   await page.getByRole('button', { name: 'Choose files…' }).click()
   await choose('Import log files', TORN)
   await expect(page.getByText('There are three.')).toBeVisible()
-  await expect(page.getByText('Imported from Copilot CLI').first()).toBeVisible()
+  await expect(page.getByRole('main').locator('header').first()).toContainText(/Imported.*Copilot CLI/)
   await expect(page.getByText('1 damaged line kept.')).toBeVisible()
   await openImport()
   await expect(page.getByText('Damaged line in torn-then-glued.jsonl: 4')).toBeVisible()

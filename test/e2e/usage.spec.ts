@@ -56,7 +56,12 @@ test('usage is priced, takes own prices and leads to its sessions, and the ledge
     { key: '/home/dev/blog', costUsd: 0.105 },
   ])
 
-  await main.getByRole('button', { name: /^May 6, 2026/ }).click()
+  await main.getByRole('button', { name: 'Tokens', exact: true }).press('Tab')
+  await expect(main.getByRole('button', { name: /^May 4, 2026/ })).toBeFocused()
+  await page.keyboard.press('ArrowRight')
+  await expect(main.getByRole('button', { name: /^May 6, 2026/ })).toBeFocused()
+  await expect(main.getByRole('toolbar').locator('[tabindex="0"]')).toHaveCount(1)
+  await page.keyboard.press('Enter')
   await expect(main.getByRole('rowheader')).toHaveText(['Add a test', 'Draft a post'])
   await main.getByRole('button', { name: 'Add a test' }).click()
   await expect(page.locator('header').getByText('≈ $0.45')).toBeVisible()

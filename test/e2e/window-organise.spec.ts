@@ -36,7 +36,7 @@ test('idle, imported and running sessions are renamed on record', async ({ home,
   await expect.poll(async () => (await all()).length).toBe(61)
   const imported = (await all()).find(({ status }) => status === 'imported')
   await page.evaluate((id) => (location.hash = `session=${id}`), imported.id)
-  await expect(page.getByRole('main').getByText('Imported from Copilot CLI')).toBeVisible()
+  await expect(page.getByRole('main').locator('header').first()).toContainText(/Imported.*Copilot CLI/)
   await usePalette(page, 'rename')
   await typeName(page, 'From the terminal')
   await expect(titleOf(page)).toHaveText('From the terminal')

@@ -10,6 +10,7 @@ test.each([
   ['allowed by a person, as its result shows', { by: 'user', requestedAt: 1000, decidedAt: 26_000 }, null],
   ['allowed by a person, as its last hook shows', { by: 'user', decidedAt: 25_990, seenAtEnd: true }, null],
   ['that a rule allowed and that ended at once', { by: 'rule', decidedAt: 26_000 }, 0],
+  ['from a log without times', { endedAt: 1000 }, null],
   ['denied', { by: 'user', decidedAt: 2000, outcome: 'denied' }, null],
 ])('the duration of a call %s', (_, facts, duration) => {
   expect(durationOf({ ...call, ...facts })).toBe(duration)

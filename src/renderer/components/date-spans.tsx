@@ -1,6 +1,7 @@
 // The days of a bar chart, shared out among its bars.
 import type { ReactNode } from 'react'
 import { formatDate } from '../ui/format.ts'
+import { rove } from '../ui/roving.ts'
 
 const DAY_MS = 86_400_000
 const MOST_BARS = 60
@@ -35,6 +36,19 @@ export function spansOf<Day extends { day: number }>(days: Day[]): Span<Day>[] {
 
 export const datesOf = ({ first, last }: Dates): string =>
   first === last ? formatDate(first) : `${formatDate(first)} – ${formatDate(last)}`
+
+/** Tab stops at one bar only, and the arrow keys go on from there. */
+export function BarRow({ className, children }: { className: string; children: ReactNode }): ReactNode {
+  return (
+    <div
+      role="toolbar"
+      className={`flex gap-0.5 border-line ${className}`}
+      onKeyDown={(event) => rove(event, 'button', 'row')}
+    >
+      {children}
+    </div>
+  )
+}
 
 export function DateAxis({ bars }: { bars: Dates[] }): ReactNode {
   return (

@@ -19,7 +19,6 @@ import { importedFrom } from '../data/agent-names.ts'
 
 export function SessionHeader({ session, paneShown }: { session: SessionEntry; paneShown: boolean }): ReactNode {
   const { id: sessionId, folder, branch, model, sandbox, source, gatedCalls, toolCalls } = session
-  const origin = importedFrom(source)
   const isAttached = session.origin === 'attached'
   const trial = useApi('trials.get', { sessionId }, { followEvents: false, enabled: session.resumable }).data ?? []
   const usage = useSessionUsage(session)?.total
@@ -33,7 +32,7 @@ export function SessionHeader({ session, paneShown }: { session: SessionEntry; p
             {session.title || messages.untitled}
           </h1>
           {source === 'demo' && <Badge tone="warn">{messages.demo}</Badge>}
-          {origin && <Badge>{messages.importedFrom(origin)}</Badge>}
+          {importedFrom(source) && <Badge>{messages.status.imported}</Badge>}
           {isAttached && <Badge tone="accent">{agentMessages.origin}</Badge>}
           {session.partlyGated && <Badge tone="warn">{messages.partlyGated}</Badge>}
           {gatedCalls !== undefined && (

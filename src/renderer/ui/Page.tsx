@@ -15,7 +15,7 @@ export function PageHeader({ title, intro, actions }: HeaderProps): ReactNode {
         <h1 className="min-w-0 flex-1 truncate text-xl font-semibold">{title}</h1>
         {actions}
       </div>
-      {intro && <p className="mt-0.5 text-muted">{intro}</p>}
+      {intro && <p className="mt-0.5 text-pretty text-muted">{intro}</p>}
     </header>
   )
 }
@@ -23,7 +23,7 @@ export function PageHeader({ title, intro, actions }: HeaderProps): ReactNode {
 /** The frame of a page that scrolls as a whole. Tables and charts are `wide`; forms are not. */
 export function Page({ wide, children, ...header }: HeaderProps & { wide?: boolean; children: ReactNode }): ReactNode {
   return (
-    <div className="relative min-h-0 flex-1 overflow-y-auto">
+    <div className="relative min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable]">
       <div className={`column @container flex flex-col pb-7 ${wide ? 'max-w-5xl gap-4' : 'max-w-2xl gap-5'}`}>
         <PageHeader {...header} />
         {children}

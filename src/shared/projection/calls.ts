@@ -13,14 +13,14 @@ export function decisionClass({ verdict, by }: Pick<Call, 'verdict' | 'by'>): De
 
 export const isWaiting = (call: Call): boolean => call.verdict === 'unanswered' && call.outcome === 'running'
 
-/** How long the call ran, not counting the wait for a decision. Null if the record cannot tell the two apart. */
+/** How long the call ran, not counting the wait for a decision. Null if the record does not tell. */
 export function durationOf(call: Call): number | null {
   if (call.endedAt === null || call.outcome === 'denied') return null
-  // A decision that a log shows only by the call's result bears the result's time.
+  // A decision that a log shows only by the call's result bears the result's time, and some logs hold no times at all.
   const wasUnasked = call.by === 'agent' && call.requestedAt === null
-  if (wasUnasked || call.decidedAt === null) return Math.max(0, call.endedAt - call.calledAt)
-  if (call.seenAtEnd || (call.by !== 'rule' && call.decidedAt >= call.endedAt)) return null
-  return Math.max(0, call.endedAt - call.decidedAt)
+  const duration = call.endedAt - (wasUnasked ? call.calledAt : (call.decidedAt ?? call.calledAt))
+  if (call.by === 'rule') return Math.max(0, duration)
+  return duration > 0 && (wasUnasked || !call.seenAtEnd) ? duration : null
 }
 
 export function countChangedLines(diff: string): { linesAdded: number; linesRemoved: number } {

@@ -63,6 +63,6 @@ test("a session of an unknown agent is readable, with the decisions of the agent
   expect(state.summary).toMatchObject({ agent: 'unheard-of', origin: 'imported', source: 'unheard-of' })
   const call = state.calls.get('c')
   expect(call).toMatchObject({ kind: 'tool', target: 'List' })
-  expect(decisionLabel(call)).toBe("Allowed by the agent's settings · yolo")
+  expect(decisionLabel(call)).toBe('Allowed by mode “yolo”')
   expect(decisionDetails(call)).toBe("allowed by the agent's mode yolo")
 })

@@ -37,9 +37,9 @@ function tallyRow(kind: TallyKind, { name, calls, linesAdded, linesRemoved, last
 function totals({ summary, tallies }: Report): Markup {
   const classes = DECISION_CLASSES.filter((name) => name === 'denied' || summary.decisions[name] > 0)
   const figures: [number, string][] = [
-    [summary.toolCalls, words.toolCalls],
+    [summary.toolCalls, words.toolCalls(summary.toolCalls)],
     ...classes.map((name): [number, string] => [summary.decisions[name], classLabel(name).toLowerCase()]),
-    [tallies.file.length, words.filesChanged],
+    [tallies.file.length, words.filesChanged(tallies.file.length)],
   ]
   return markup`<div class="totals">${figures.map(([figure, label]) => markup`<div><b>${count(figure)}</b>${label}</div>`)}</div>`
 }

@@ -66,7 +66,7 @@ function* decisions({ summary, calls, marked }: Report): Generator<string> {
   yield `## ${text.decisions}`
   const totals = DECISION_CLASSES.filter((name) => summary.decisions[name] > 0)
   yield [
-    `${count(summary.toolCalls)} ${words.toolCalls}`,
+    `${count(summary.toolCalls)} ${words.toolCalls(summary.toolCalls)}`,
     ...totals.map((name) => `${classLabel(name)}: ${count(summary.decisions[name])}`),
   ].join(' · ')
   const all = [...calls.values()]

@@ -13,13 +13,11 @@ import { RecordBanner } from './RecordBanner.tsx'
 
 function Totals({ session, overview }: { session: SessionEntry; overview?: Overview }): ReactNode {
   const classes = DECISION_CLASSES.filter((name) => name === 'denied' || session.decisions[name] > 0)
+  const files = overview?.progress === 1 ? overview.tallies.file : overview?.tallies.file || undefined
   const figures = [
-    { label: words.toolCalls, value: session.toolCalls },
+    { label: words.toolCalls(session.toolCalls), value: session.toolCalls },
     ...classes.map((name) => ({ label: decisionName(name).toLowerCase(), value: session.decisions[name] })),
-    {
-      label: words.filesChanged,
-      value: overview?.progress === 1 ? overview.tallies.file : overview?.tallies.file || undefined,
-    },
+    { label: words.filesChanged(files), value: files },
   ]
   return (
     <dl className="grid grid-cols-[repeat(auto-fit,minmax(6.5rem,1fr))] gap-2.5">

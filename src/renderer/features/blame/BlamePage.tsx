@@ -17,19 +17,22 @@ function Files({ folder, typed }: { folder: string; typed: string }): ReactNode 
   if (!query.data) return <Pending query={query} />
   if (query.data.length === 0) return <p className="px-6 py-3 text-muted">{messages.noFiles}</p>
   return (
-    <ul aria-label={messages.files} className="min-h-0 overflow-y-auto px-4 py-2">
-      {query.data.map((path) => (
-        <li key={path}>
-          <button
-            type="button"
-            onClick={() => openBlame(path, folder)}
-            className="block w-full truncate rounded-md px-2 py-1 text-left font-mono text-code hover:bg-hover"
-          >
-            {revealHidden(path)}
-          </button>
-        </li>
-      ))}
-    </ul>
+    <>
+      <p className="px-6 pt-3 text-muted">{messages.pickFile}</p>
+      <ul aria-label={messages.files} className="min-h-0 overflow-y-auto px-4 py-2">
+        {query.data.map((path) => (
+          <li key={path}>
+            <button
+              type="button"
+              onClick={() => openBlame(path, folder)}
+              className="block w-full truncate rounded-md px-2 py-1 text-left font-mono text-code hover:bg-hover"
+            >
+              {revealHidden(path)}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
   )
 }
 

@@ -6,7 +6,7 @@ export const messages = defineMessages({
     kinds: { added: 'Added', modified: 'Changed', deleted: 'Deleted' },
     none: 'No file has changed',
     noneHint: 'What the agent changes, by an edit or by a command, shows here.',
-    notMeasured: 'The folder was not measured around every command, so what commands changed may be missing here.',
+    notMeasured: 'Docket did not watch this folder during every command, so what commands changed may be missing here.',
     recordedOnly:
       'This is known from the recorded edit alone, as a file outside the folder is. Select a call to see it.',
     uncertain: 'Uncertain',
@@ -44,7 +44,7 @@ export const messages = defineMessages({
     kinds: { added: '新增', modified: '修改', deleted: '删除' },
     none: '没有文件被改动',
     noneHint: '智能体通过编辑或命令所做的改动都会显示在这里。',
-    notMeasured: '并非每条命令前后都测量了此文件夹，因此命令造成的改动可能未列出。',
+    notMeasured: 'Docket 并未在每条命令运行期间都监视此文件夹，因此命令造成的改动可能未列出。',
     recordedOnly: '此改动仅来自已记录的编辑（例如文件夹之外的文件）。选择一个调用可查看。',
     uncertain: '不确定',
     uncertainNote: '它在某条未提及它的命令运行期间发生改动，因此可能是你改的。',

@@ -3,7 +3,7 @@ import type { LedgerDay } from '../../../shared/audit/review.ts'
 import { DECISION_CLASSES, type DecisionClass } from '../../../shared/views.ts'
 import type { Person } from '../../../shared/decisions.ts'
 import { decisionName } from '../../components/calls/wording.ts'
-import { DateAxis, datesOf } from '../../components/date-spans.tsx'
+import { BarRow, DateAxis, datesOf } from '../../components/date-spans.tsx'
 import { dateOf } from '../../components/filters/period.ts'
 import { formatCount } from '../../ui/format.ts'
 import { type Bar, barsOf } from './bars.ts'
@@ -19,12 +19,21 @@ const FILLS: Record<DecisionClass, string> = {
   none: 'bg-muted/50',
 }
 
-function Column({ bar: { first, last, calls, decisions }, tallest }: { bar: Bar; tallest: number }): ReactNode {
+function Column({
+  bar: { first, last, calls, decisions },
+  tallest,
+  isFirst,
+}: {
+  bar: Bar
+  tallest: number
+  isFirst: boolean
+}): ReactNode {
   if (calls === 0) return <span className="flex-1" />
   const label = messages.bar(datesOf({ first, last }), calls)
   return (
     <button
       type="button"
+      tabIndex={isFirst ? 0 : -1}
       title={label}
       aria-label={label}
       className="flex min-w-0 flex-1 flex-col-reverse hover:bg-hover"
@@ -47,6 +56,7 @@ function Column({ bar: { first, last, calls, decisions }, tallest }: { bar: Bar;
 export function Chart({ days, person }: { days: LedgerDay[]; person?: Person }): ReactNode {
   const bars = barsOf(days)
   const tallest = Math.max(...bars.map(({ calls }) => calls))
+  const firstBar = bars.find(({ calls }) => calls > 0)
   const totals = DECISION_CLASSES.map((name) => ({
     name,
     calls: bars.reduce((sum, bar) => sum + (bar.decisions[name] ?? 0), 0),
@@ -67,11 +77,11 @@ export function Chart({ days, person }: { days: LedgerDay[]; person?: Person }):
             ),
         )}
       </figcaption>
-      <div className="mt-1 flex h-20 gap-0.5 border-b border-line">
+      <BarRow className="mt-1 h-20 border-b">
         {bars.map((bar) => (
-          <Column key={bar.first} bar={bar} tallest={tallest} />
+          <Column key={bar.first} bar={bar} tallest={tallest} isFirst={bar === firstBar} />
         ))}
-      </div>
+      </BarRow>
       <DateAxis bars={bars} />
     </figure>
   )

@@ -22,7 +22,7 @@ export function Filters({ choices, isFiltered }: { choices?: LedgerChoices; isFi
   const shared = { form: choice, onChange: choose }
   return (
     <search className="flex flex-col gap-2">
-      <div className="grid grid-cols-4 gap-2">
+      <div className="grid grid-cols-3 gap-2 @xl:grid-cols-4">
         <NameFilter name="project" values={projects} {...shared} />
         <PeriodSelect {...shared} />
         <NameFilter name="agent" values={agents} {...shared} />

@@ -13,6 +13,8 @@ export function TimelineTab({ session }: { session: SessionEntry }): ReactNode {
   const agentId = useNavigation((now) => now.agentId) ?? undefined
   const { view, overview, error, refetch } = useTimeline(session, { ...viewport, agentId })
   if (!view || !overview) return <Pending query={{ error, refetch }} />
+  if (view.length === 0 && session.status === 'imported' && session.toolCalls > 0)
+    return <Empty title={messages.untimed} hint={messages.untimedHint} />
   if (view.length === 0) return <Empty title={messages.empty} hint={messages.emptyHint} />
   return <Waterfall session={session} view={view} overview={overview} viewport={viewport} onMove={setViewport} />
 }

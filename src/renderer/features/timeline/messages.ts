@@ -24,6 +24,8 @@ export const messages = defineMessages({
     keys: 'Left and Right select calls. Up and Down change agent. Plus and Minus zoom, 0 fits all, Shift with Left or Right pans, and Home and End go to the ends.',
     empty: 'No time on record yet',
     emptyHint: 'Once an agent is at work, this shows where its time goes.',
+    untimed: 'This session has no times',
+    untimedHint: 'Its log does not say when each call began and ended. The Tools tab lists them in order.',
   },
   zh: {
     phases: { model: '模型', tool: '工具', waiting: '等待人工处理', delegated: '等待子智能体' },
@@ -48,5 +50,7 @@ export const messages = defineMessages({
     keys: '左右键选择调用，上下键切换智能体。加号和减号缩放，0 显示全程，Shift 加左右键平移，Home 和 End 跳到两端。',
     empty: '还没有时间记录',
     emptyHint: '智能体开始工作后，这里会显示它的时间去向。',
+    untimed: '此会话没有时间信息',
+    untimedHint: '它的日志没有记录各次调用的起止时间。“工具”标签页按顺序列出了这些调用。',
   },
 })

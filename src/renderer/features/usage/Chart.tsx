@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { midnight } from '../../../shared/audit/input.ts'
 import { formatUsd, sumUsage, totalTokens, type Usage, type UsageGroup } from '../../../shared/usage.ts'
-import { DateAxis, datesOf, spansOf } from '../../components/date-spans.tsx'
+import { BarRow, DateAxis, datesOf, spansOf } from '../../components/date-spans.tsx'
 import { dateOf } from '../../components/filters/period.ts'
 import { messages as agentMessages } from '../../components/subagents/messages.ts'
 import { estimateOf } from '../../components/usage/cost.ts'
@@ -23,6 +23,7 @@ export function Chart({ days }: { days: UsageGroup[] }): ReactNode {
   const dated = days.map((usage) => ({ ...usage, day: midnight(usage.key) ?? 0 })).filter(({ day }) => day > 0)
   const bars = spansOf(dated).map((span) => ({ ...span, usage: sumUsage(span.days) }))
   const tallest = Math.max(...bars.map(({ usage }) => of(usage)))
+  const firstBar = bars.find(({ usage }) => totalTokens(usage) > 0)
   return (
     <figure
       aria-label={messages.chart}
@@ -42,7 +43,7 @@ export function Chart({ days }: { days: UsageGroup[] }): ReactNode {
           </Button>
         ))}
       </figcaption>
-      <div className="flex h-24 gap-0.5 border-y border-line [border-top-style:dashed]">
+      <BarRow className="h-24 border-y [border-top-style:dashed]">
         {bars.map(({ first, last, usage }) => {
           if (totalTokens(usage) === 0) return <span key={first} className="flex-1" />
           const label = dotted(
@@ -54,6 +55,7 @@ export function Chart({ days }: { days: UsageGroup[] }): ReactNode {
             <button
               key={first}
               type="button"
+              tabIndex={first === firstBar?.first ? 0 : -1}
               title={label}
               aria-label={label}
               className="flex min-w-0 flex-1 items-end hover:bg-hover"
@@ -66,7 +68,7 @@ export function Chart({ days }: { days: UsageGroup[] }): ReactNode {
             </button>
           )
         })}
-      </div>
+      </BarRow>
       <DateAxis bars={bars} />
     </figure>
   )

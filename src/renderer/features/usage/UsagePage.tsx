@@ -50,13 +50,15 @@ function Filters({ isFiltered }: { isFiltered: boolean }): ReactNode {
 }
 
 function Totals({ total }: { total: Usage }): ReactNode {
+  const credits = creditsOf(total)
   const tile = 'flex min-w-0 flex-col-reverse justify-end rounded-lg border border-line px-3 py-2'
   return (
     <dl className="grid grid-cols-4 gap-2 @2xl:grid-cols-6">
       <div className={`${tile} col-span-4 @2xl:col-span-2`}>
         <dt className="text-muted">{costMessages.cost}</dt>
         <dd className="text-xl font-semibold tabular-nums">
-          {amountOf(total)} <span className="text-sm font-normal text-muted">{creditsOf(total)}</span>
+          {amountOf(total)}
+          {credits && <span className="text-sm font-normal text-muted"> · {credits}</span>}
         </dd>
       </div>
       {PRICE_KINDS.map((kind) => (
