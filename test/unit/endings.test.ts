@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { Endings } from '../../src/main/agents/copilot/endings.ts'
+import { LateAnswers } from '../../src/main/agents/copilot/late-answers.ts'
 import { newEvent } from '../../src/shared/events/index.ts'
 
 const usage = [{ type: 'assistant.usage', data: { finishReason: 'stop' } }, [newEvent('usage.recorded', {})]]
@@ -14,4 +15,21 @@ test.each([
   for (const [raw, events] of heard) endings.judge(raw, events)
   const [first] = endings.judge({ type: 'session.idle', data: {} }, [newEvent('session.idle', {})])
   expect(first.data.error?.kind).toBe(kind)
+})
+
+function passedOf(types: string) {
+  const passed = []
+  const late = new LateAnswers(({ type }) => passed.push(type))
+  for (const type of types.split(' ')) late.take({ type, data: {} })
+  return () => passed.join(' ')
+}
+
+test('an agent’s end waits for the word on its last answer, but not after a stop and not for ever', async () => {
+  expect(passedOf('model.call_start session.idle hook.start model.message model.turn_ended')()).toBe(
+    'model.call_start model.message session.idle hook.start model.turn_ended',
+  )
+  expect(passedOf('model.call_start abort session.idle')()).toMatch(/session.idle$/)
+  const passed = passedOf('model.call_start session.idle')
+  expect(passed()).toBe('model.call_start')
+  await expect.poll(passed).toBe('model.call_start session.idle')
 })

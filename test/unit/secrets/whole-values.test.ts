@@ -152,7 +152,9 @@ const HIDING_PLACES = [
 
 test.skipIf(process.platform === 'win32').each(HIDING_PLACES)('what bash runs in %j stays in sight', (command) => {
   const script = `exec 3>&1 >/dev/null; Ran9x() { echo ran >&3; }; export -f Ran9x\n${command}`
-  expect(execFileSync('bash', ['-c', script], { encoding: 'utf8', env: { PATH: process.env.PATH } })).toBe('ran\n')
+  expect(execFileSync('bash', ['--norc', '-c', script], { encoding: 'utf8', env: { PATH: process.env.PATH } })).toBe(
+    'ran\n',
+  )
   const { data } = maskEvent(newEvent('tool.called', { callId: 'c', toolName: 'bash', arguments: { command } }))
   expect(data.arguments.command).toContain('Ran9x')
 })

@@ -25,6 +25,7 @@ import { Endings } from './endings.ts'
 import { lastingFailure } from './failures.ts'
 import { Idling } from './idling.ts'
 import { integrationsFor } from './integrations.ts'
+import { LateAnswers } from './late-answers.ts'
 import { text } from './messages.ts'
 import { withEffortFitted } from './model-options.ts'
 import { pace } from './pace.ts'
@@ -71,6 +72,7 @@ export class Engine implements AgentConnection {
   readonly #translator = new LiveTranslator()
   readonly #stalls = new StallWatch()
   readonly #endings = new Endings()
+  readonly #lateAnswers = new LateAnswers((raw) => this.#receive(raw))
   readonly #idling: Idling
   #session!: CopilotSession
   #pulse?: NodeJS.Timeout
@@ -175,7 +177,7 @@ export class Engine implements AgentConnection {
     const config = {
       ...sessionConfig(setup),
       ...questionHandlers((question) => this.#host.ask(question)),
-      onEvent: (event: unknown) => this.#receive(event as RawEvent),
+      onEvent: (event: unknown) => this.#lateAnswers.take(event as RawEvent),
       hooks: {
         onPreToolUse: subagentEffort ? withEffortFitted(beforeTool, subagentEffort) : beforeTool,
         onPostToolUse: this.#checkpoint.afterTool.bind(this.#checkpoint),
