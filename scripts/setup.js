@@ -20,7 +20,7 @@ const build = () => step('Building Docket…', 'npm', ['run', '--silent', 'build
 export function buildIfOutdated() {
   const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
   const builtAt = Math.min(...['out/main/cli.js', 'out/renderer/index.html', 'out/docket-verify.mjs'].map(changedAt))
-  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((name) => `src/${name}`)
+  const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' }).map((name) => `src/${name}`)
   if ([...sources, 'electron.vite.config.ts'].some((path) => changedAt(path) > builtAt)) build()
 }
 

@@ -98,21 +98,3 @@ test('the demo runs, asks, replays after a restart, resumes and exports', async 
     events.filter(({ type }) => /_delta$|^session\.(idle|error|resumed)/.test(type)).map(({ type }) => type),
   ).toEqual(['session.resumed'])
 })
-
-test('a malformed message is refused with its cause', async ({ open }) => {
-  const { page } = await open()
-  const refusal = (name, input) =>
-    page.evaluate(
-      ([channel, given]) =>
-        window.docket.invoke(channel, given).then(
-          () => 'accepted',
-          (error) => error.message,
-        ),
-      [name, input],
-    )
-  expect(await refusal('sessions.prompt', { sessionId: 'x', prompt: 7 })).toMatch(
-    /malformed "sessions.prompt"[^]*Reload[^]*expected string[^]*prompt/,
-  )
-  expect(await refusal('requests.deny', { requestId: 'x', allow: true })).toMatch(/Unrecognized key: "allow"/)
-  for (const name of ['requests.allow', 'constructor', null]) expect(await refusal(name, {})).toMatch(/no such message/)
-})

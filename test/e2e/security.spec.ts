@@ -165,18 +165,23 @@ test('the main process checks the sender and the shape of a message', async ({ o
       ([name, input]) =>
         window.docket.invoke(name, input).then(
           () => 'answered',
-          () => 'refused',
+          (error) => error.message,
         ),
       [name, input],
     )
   expect(await answerTo('settings.get', {})).toBe('answered')
-  for (const [name, input] of [
-    ['settings.get', 7],
-    ['links.open', {}],
-    ['constructor', {}],
-    ['__proto__', {}],
+  for (const [name, input, refusal] of [
+    [
+      'sessions.prompt',
+      { sessionId: 'x', prompt: 7 },
+      /malformed "sessions.prompt"[^]*Reload[^]*expected string[^]*prompt/,
+    ],
+    ['requests.deny', { requestId: 'x', allow: true }, /Unrecognized key: "allow"/],
+    ['settings.get', 7, /malformed/],
+    ['links.open', {}, /malformed/],
+    ...['requests.allow', 'constructor', '__proto__', null].map((unknown) => [unknown, {}, /no such message/]),
   ])
-    expect(await answerTo(name, input), name).toBe('refused')
+    expect(await answerTo(name, input), name).toMatch(refusal)
 
   const fromStranger = await app.evaluate(async ({ BrowserWindow }, preload) => {
     const stranger = new BrowserWindow({ show: false, webPreferences: { preload } })

@@ -152,9 +152,9 @@ const HIDING_PLACES = [
 
 test.skipIf(process.platform === 'win32').each(HIDING_PLACES)('what bash runs in %j stays in sight', (command) => {
   const script = `exec 3>&1 >/dev/null; Ran9x() { echo ran >&3; }; export -f Ran9x\n${command}`
-  expect(execFileSync('bash', ['--norc', '-c', script], { encoding: 'utf8', env: { PATH: process.env.PATH } })).toBe(
-    'ran\n',
-  )
+  // With a socket for its input, bash would read the person's own .bashrc.
+  const options = { encoding: 'utf8', env: { PATH: process.env.PATH }, stdio: ['ignore', 'pipe', 'pipe'] }
+  expect(execFileSync('bash', ['-c', script], options)).toBe('ran\n')
   const { data } = maskEvent(newEvent('tool.called', { callId: 'c', toolName: 'bash', arguments: { command } }))
   expect(data.arguments.command).toContain('Ran9x')
 })
