@@ -59,7 +59,7 @@ export function Sidebar(): ReactNode {
           onClick={() => showOverlay({ kind: 'palette' })}
           className="field flex flex-1 items-center justify-between gap-2 text-muted hover:text-ink"
         >
-          <span className="truncate">{commandLabels.search}</span>
+          <span className="truncate">{messages.search}</span>
           <kbd aria-hidden className="shrink-0 font-sans text-xs @max-[14rem]:hidden">
             {shortcutOf('palette')}
           </kbd>

@@ -51,9 +51,10 @@ export const messages = defineMessages({
       'no-folder': 'The log names no folder',
     },
     basis: (count: number) =>
-      `${plural(count, 'call')} on record, judged as in “Ask before changes”, without looking through folders or asking Git.`,
+      `${plural(count, 'call')} on record, judged as in “Ask before changes”. A real run also checks the files and Git, so it may ask more often.`,
     erased: (count: number) => `Left out: ${plural(count, 'call')} erased or withheld.`,
-    gone: (count: number) => `In folders that are gone, so links are unknown: ${plural(count, 'call')}.`,
+    gone: (count: number) =>
+      `${plural(count, 'call')} ran in folders that are gone, so their paths were taken as written.`,
     suggestions: 'Suggested from your approvals',
     noSuggestions: 'No suggestions. One appears when you have allowed the same thing three times.',
     approved: (count: number) => `You allowed this ${plural(count, 'time')}`,
@@ -119,9 +120,10 @@ export const messages = defineMessages({
     newlyAsked: (count) => `增加 ${formatCount(count)} 次询问`,
     unsure: (count) => `有 ${formatCount(count)} 次询问无法根据记录判断`,
     doubts: { masked: '其中的凭据已被遮盖', 'on-disk': '取决于当时的文件', 'no-folder': '日志没有记录文件夹' },
-    basis: (count) => `记录中共有 ${formatCount(count)} 次调用，按“更改前询问”模式判定，不遍历文件夹，也不调用 Git。`,
+    basis: (count) =>
+      `记录中共有 ${formatCount(count)} 次调用，按“更改前询问”模式判定。实际运行时还会检查文件和 Git，因此可能询问得更多。`,
     erased: (count) => `${formatCount(count)} 次调用已被抹除或隐去，未计入。`,
-    gone: (count) => `${formatCount(count)} 次调用所在的文件夹已不存在，无法得知其中的链接。`,
+    gone: (count) => `${formatCount(count)} 次调用所在的文件夹已不存在，因此按路径的字面判定。`,
     suggestions: '根据你的批准给出的建议',
     noSuggestions: '暂无建议。同一件事被你允许三次后，这里会给出建议。',
     approved: (count) => `你允许过 ${formatCount(count)} 次`,
