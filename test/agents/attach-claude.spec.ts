@@ -54,7 +54,7 @@ test('Claude Code in a terminal waits on the native dialog, and the export verif
     await run('export', id, '--out', file)
     const verified = await run('verify', file)
     expect(verified.status, verified.stdout).toBe(0)
-    expect(verified.stdout).not.toContain('late')
+    expect(verified.stdout).toMatch(/^Record intact/)
   } finally {
     terminal.kill()
     agent.close()
