@@ -12,8 +12,11 @@ import {
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { deleteSession } from '../../src/main/erase/removal.ts'
+import { eraseContent } from '../../src/main/erase/secret-queries.ts'
 import { findHistories } from '../../src/main/import/histories.ts'
 import { appendEvents } from '../../src/main/store/append.ts'
+import { seqOfEvent } from '../../src/main/store/event-ids.ts'
+import { sessionKey } from '../../src/main/store/keys.ts'
 import { ensureSession } from '../../src/main/store/sessions.ts'
 import { newEvent } from '../../src/shared/events/index.ts'
 import { writeCorpus } from '../bench/corpus.ts'
@@ -46,6 +49,26 @@ describe('importing again', () => {
     expect((await run(path)).sessions).toMatchObject([
       { added: 0, sourceRecords: whole.report.sourceRecords, damagedLines: [] },
     ])
+  })
+
+  test.each([
+    ['Copilot totals', readFixture('logs/tokens-cumulative.jsonl')],
+    ...['claude', 'codex', 'gemini', 'pi', 'qwen'].map((agent) => [agent, readFixture(`adapters/${agent}/tour.jsonl`)]),
+  ])('a log that grows after an erasure ends where one import does: %s', async (_, text) => {
+    const [whole, lines] = [await importOne({ 'a.jsonl': text }), text.split(/(?<=\n)/)]
+    const prompt = whole.events.find(({ type }) => type === 'user.message_submitted')
+    const kept = ({ events }) => events.slice(1).filter(({ id, type }) => id !== prompt.id && type !== 'record.erased')
+    for (const share of [0.6, 0.8]) {
+      const cut = Math.round(lines.length * share)
+      const { db, path, run, read } = oneLog(lines.slice(0, cut).join(''))
+      await run(path)
+      const seq = seqOfEvent(db, sessionKey(db, whole.report.id), prompt.id)
+      eraseContent(db, whole.report.id, { seqs: [seq] }, undefined)
+      appendFileSync(path, lines.slice(cut).join(''))
+      await run(path)
+      expect(kept(read(whole.report.id))).toEqual(kept(whole))
+      expect(read(whole.report.id).prompts).toEqual(whole.prompts.slice(1))
+    }
   })
 
   test('what was read before is not read again', async () => {

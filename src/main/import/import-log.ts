@@ -76,9 +76,10 @@ export async function importLog(log: PlannedLog, job: LogImport): Promise<Import
   const isDue = ({ path, version }: LogFile): boolean =>
     !!versions.get(path) && !isSameVersion(version, versions.get(path))
   const rewritten = log.files.filter((file) => isDue(file) && wasRewritten(file))
-  // An older reader's state means nothing to this one.
-  const restarts =
-    rewritten.length > 0 || log.files.some((file) => versions.get(file.path) && isOutdated(file, log.source))
+  // An older reader's state means nothing to this one, and an erasure drops the state.
+  const lacksState = (file: LogFile): boolean =>
+    isOutdated(file, log.source) || (file.sourceRecords > 0 && checkpoint.state === undefined && log.files.some(isDue))
+  const restarts = rewritten.length > 0 || log.files.some((file) => versions.get(file.path) && lacksState(file))
   const resumes = checkpoint.state !== undefined && !restarts
   const wasRotated = (file: LogFile): boolean => log.files.some(({ path, part }) => part && startsAs(path, file))
   const notes = rewritten
