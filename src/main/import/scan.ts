@@ -60,11 +60,16 @@ export class Scan {
     )
   }
 
-  covers(path: string): boolean {
+  /** Whether the scan took in this path, or with `up`, the folder so many levels above it. */
+  covers(path: string, up = 0): boolean {
     const { file } = splitPath(path)
+    let end = file.length
+    for (let level = 0; level < up; level++) end = file.lastIndexOf(sep, end - 1)
     return this.#roots.some(
       (root) =>
-        file.startsWith(root) && (file.length === root.length || file[root.length] === sep || root.endsWith(sep)),
+        root.length <= end + Number(root.endsWith(sep)) &&
+        file.startsWith(root) &&
+        (file.length === root.length || file[root.length] === sep || root.endsWith(sep)),
     )
   }
 
