@@ -42,7 +42,12 @@ export type ActionDetails = {
       /** The folder that the command starts in, absolute or from the project's. Left out for the project's own. */
       cwd?: string
     }
-  | { kind: 'url' | 'agent' | 'mcp' }
+  | { kind: 'url' | 'agent' }
+  | {
+      kind: 'mcp'
+      /** The agent may pick another server than the one in the target. */
+      anyServer?: boolean
+    }
   | {
       kind: 'read'
       /** It reads a long result of an earlier call, which the agent saved in a folder of its own. */

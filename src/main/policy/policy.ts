@@ -2,9 +2,6 @@ import type { Mode, Rule } from '../../shared/permissions.ts'
 
 export type { Judgement } from '../../shared/permissions.ts'
 
-/** Stands for the server in an MCP action's target, where the agent picks the server by itself. */
-export const ANY_SERVER = '*'
-
 /** All that a decision depends on, besides the call and the file system. */
 export interface Policy {
   folder: string

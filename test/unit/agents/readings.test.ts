@@ -38,7 +38,7 @@ test.each([
   ['claude', 'ReadMcpResourceTool', { server: 'my-notes', uri: 'note://1' }, 'deny mcp'],
   ['codex', 'shell', { command: ['./program', '-c', 'ls'] }, 'ask command'],
   ['gemini', 'read_mcp_resource', { uri: 'my-notes:note://1' }, 'deny mcp'],
-  ['gemini', 'read_mcp_resource', { uri: 'my-files:file:///a' }, 'allow mcp'],
+  ['gemini', 'read_mcp_resource', { uri: 'jdbc:mysql://db/notes' }, 'ask near-rule'],
   ['gemini', 'read_mcp_resource', { uri: 'note://1' }, 'ask near-rule'],
   ['gemini', 'grep_search', { pattern: 'needle', dir_path: 'src', include_pattern: '*' }, 'allow'],
   ['gemini', 'grep_search', { pattern: 'needle', path: 'src', include_pattern: '*' }, 'ask may-show-secret'],

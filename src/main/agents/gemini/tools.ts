@@ -1,6 +1,5 @@
 import type { ActionDetails } from '../../../shared/actions.ts'
 import { asNumber, asText, type Fields } from '../../../shared/json.ts'
-import { ANY_SERVER } from '../../policy/policy.ts'
 import * as tool from '../tools.ts'
 
 /** Older versions count the replacements instead of allowing several. */
@@ -34,10 +33,10 @@ function fetchUrls(fields: Fields): ActionDetails {
   return urls.length > 1 ? { kind: 'url', target: urls.join(' '), paths: [] } : tool.fetchUrl({ url: urls[0] })
 }
 
-/** It lists resources as `SERVER:URI`, but finds a bare URI on whichever server has it. */
+/** It lists resources as `SERVER:URI`, but finds a bare URI, such as `jdbc:mysql://…`, on whichever server has it. */
 function readResource({ uri }: Fields): ActionDetails {
   const server = /^([^:]+):[a-z][a-z\d+.-]*:\/\//i.exec(asText(uri) ?? '')?.[1]
-  return tool.readMcpResource({ server: server ?? ANY_SERVER })
+  return { ...tool.readMcpResource({ server: server ?? '*' }), kind: 'mcp', anyServer: true }
 }
 
 const subagent = ({ agent_name: name, objective }: Fields): ActionDetails => tool.subagent({ name: name ?? objective })

@@ -3,7 +3,7 @@ import { system } from '../../platform/system.ts'
 import { judgePlace, limitsOn } from '../files.ts'
 import { byName, compilePolicy, type CompiledPolicy } from '../compiled-policy.ts'
 import { hostOf } from '../hosts.ts'
-import { ANY_SERVER, type Judgement, type Policy } from '../policy.ts'
+import { type Judgement, type Policy } from '../policy.ts'
 import { ask, builtIn, byRule, combine, inDoubt, type Ruling, type Rulings } from '../ruling.ts'
 import { judgeSearch, placesOf } from './search.ts'
 import { parserFor } from '../shell/grammar.ts'
@@ -29,7 +29,7 @@ function judgeNamed(compiled: CompiledPolicy, kind: 'url' | 'mcp' | 'tool', name
 /** A call that could go to any server may fall under each server's deny and ask rules. */
 const limitsOnAnyServer = ({ limiting }: CompiledPolicy, target: string): Ruling[] =>
   limiting
-    .filter((rule) => rule.kind === 'mcp' && matchName(rule.name.replace(/^[^/]*/, ANY_SERVER), target))
+    .filter((rule) => rule.kind === 'mcp' && matchName(rule.name.replace(/^[^/]*/, '*'), target))
     .map((rule) => inDoubt(byRule(rule)))
 
 const judgeReads = (compiled: CompiledPolicy, paths: string[]): Ruling[] =>
@@ -55,10 +55,7 @@ function judgePlainly(compiled: CompiledPolicy, action: Action): Ruling[] {
       return host ? judgeNamed(compiled, 'url', host) : []
     }
     case 'mcp':
-      return [
-        ...judgeNamed(compiled, 'mcp', target),
-        ...(target.startsWith(`${ANY_SERVER}/`) ? limitsOnAnyServer(compiled, target) : []),
-      ]
+      return [...judgeNamed(compiled, 'mcp', target), ...(action.anyServer ? limitsOnAnyServer(compiled, target) : [])]
     case 'agent':
       return [builtIn('allow', 'subagent')]
     default:
