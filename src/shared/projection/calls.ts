@@ -109,7 +109,8 @@ export function updateCall(call: Call, seq: number, time: number, { type, data }
         mode: data.mode ?? call.mode,
         rule: data.rule ?? null,
         reason: data.reason ?? call.reason,
-        waitedMs: data.waitedMs,
+        // Such a wait includes the time that the call ran.
+        waitedMs: data.seenAtEnd ? null : data.waitedMs,
         seenAtEnd: data.seenAtEnd,
         decidedAt: time,
         decisionSeq: seq,

@@ -134,7 +134,7 @@ test('the agent’s own prompt asks where a person is, and the answer is theirs 
   write('user', '[Request interrupted by user for tool use]')
   await expect.poll(() => session().log.at(-1).type).toBe('record.sealed')
   expect(calls()).toEqual(['cat .env: allowed by user, succeeded', 'touch b: denied by user, denied'])
-  expect(session().calls[0].seenAtEnd).toBe(true)
+  expect(session().calls[0]).toMatchObject({ seenAtEnd: true, waitedMs: null })
   expect(durationOf(session().calls[0])).toBeNull()
   const person = { name: 'Test', email: 'test@example.com', computer: hostname() }
   expect(readRecord(home)[0].calls.map((call) => call.person)).toEqual([person, person])
