@@ -16,6 +16,9 @@ interface Pending extends PromiseWithResolvers<unknown> {
   args: unknown[]
 }
 
+/** The window keeps several threads, and V8 would let each hold tens of megabytes of garbage. */
+const resourceLimits = process.type === 'browser' ? { maxYoungGenerationSizeMb: 12 } : {}
+
 function encode(value: unknown): Argument {
   if (typeof value === 'function') return { callback: true }
   if (!(value instanceof AbortSignal)) return { value }
@@ -78,7 +81,7 @@ export class Thread<Functions> {
     const cache = getCompileCacheDir()
     const env = { ...process.env, ...(cache && { NODE_COMPILE_CACHE: dirname(cache) }) }
     // The host's own flags, such as --input-type or a test runner's loader, are not meant for this file.
-    const worker = new Worker(workerFile(this.#entry), { workerData: this.#home, execArgv: [], env })
+    const worker = new Worker(workerFile(this.#entry), { workerData: this.#home, execArgv: [], env, resourceLimits })
     worker.on('message', (response: Response) => this.#receive(response))
     const lost = (error: unknown): void => {
       if (this.#worker !== worker) return
