@@ -16,9 +16,9 @@ export async function run(bench: Bench) {
   const command = (index: number) => bash(`wc -l ${index}.txt`)
   // The figures are the calls to a reply, the calls in all, and the rounds.
   const cases = [
-    ['reads, one to a reply', read, 1, bench.size(500), 1],
+    ['reads, one to a reply', read, 1, bench.size(500), 3],
     ['reads, ten to a reply', read, 10, files, 2],
-    ['commands, ten to a reply', command, 10, 10 * bench.size(50), 1],
+    ['commands, ten to a reply', command, 10, 10 * bench.size(50), 3],
   ] as const
 
   for (const [name, make, perReply, count, rounds] of cases) {
