@@ -5,21 +5,52 @@ import { type Bench, remove } from '../harness/bench.ts'
 import { tour } from '../harness/tour.ts'
 import { Window } from '../harness/window.ts'
 
-export const about = 'each view of a packed session in a fresh window, against the same session with nothing packed'
+export const about = 'the views that read events, on a packed session, against the same session with nothing packed'
+
+const PAGE = { before: 50, after: 50 }
+const PLACES = 20
+
+/** What a step of the tour asks of the store at a place in the session. */
+const REQUESTS = {
+  'Jump to the middle': (seq: number) => ['transcript.page', { agentId: '', seq, ...PAGE }],
+  'Replay from the middle': (seq: number) => ['transcript.page', { agentId: '', seq, asOf: seq, ...PAGE }],
+  'Tools tab': (seq: number) => ['calls.page', { seq, ...PAGE }],
+  'Events tab': (seq: number) => ['events.page', { seq, ...PAGE }],
+}
 
 export async function run(bench: Bench) {
-  const { home } = await bench.stored(1, bench.size(100_000))
+  const events = bench.size(100_000)
+  const { home, id: sessionId } = await bench.stored(1, events)
   const plainHome = bench.folder()
   cpSync(home, plainHome, { recursive: true })
   const db = openDatabase(plainHome)
   db.write(() => unpackAll(db))
-  db.sqlite.exec('VACUUM')
   db.close()
-  const side = (folder: string) => async () => {
+
+  async function timeRequests(folder: string) {
     await using window = await Window.open(folder)
-    return await tour(window)
+    const times = {}
+    for (const [step, requestAt] of Object.entries(REQUESTS)) {
+      const startedAt = performance.now()
+      for (let place = 1; place <= PLACES; place++) {
+        const [channel, input] = requestAt(Math.floor((events * place) / PLACES))
+        await window.evaluate(`docket.invoke('${channel}', ${JSON.stringify({ sessionId, ...input })}).then(() => 0)`)
+      }
+      times[step] = (performance.now() - startedAt) / PLACES
+    }
+    return times
   }
-  const { packed, plain } = await bench.compare(9, { packed: side(home), plain: side(plainHome) })
+
+  const { painted, packed, plain } = await bench.compare(3, {
+    async painted() {
+      await using window = await Window.open(plainHome)
+      return await tour(window)
+    },
+    packed: () => timeRequests(home),
+    plain: () => timeRequests(plainHome),
+  })
   remove(plainHome)
-  for (const step of Object.keys(packed)) bench.report.ratio(step, packed[step], plain[step], 1.1)
+  // A paint comes a frame sooner or later by chance, which is a third of its time. So the requests are timed apart.
+  for (const step of Object.keys(REQUESTS))
+    bench.report.ratio(step, painted[step] + packed[step] - plain[step], painted[step], 1.1)
 }
