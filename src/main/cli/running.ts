@@ -1,5 +1,5 @@
 // What the commands that change the store, or do long work, share.
-import { createReadStream, createWriteStream, statSync } from 'node:fs'
+import { createReadStream, createWriteStream, openSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { codeOf, DocketError } from '../../shared/errors.ts'
@@ -39,7 +39,7 @@ export function withRecordThread<Result>(
 /** Shows progress on a terminal, and turns Ctrl+C into a cancellation, so that the work can clean up. */
 export async function withProgress<Result>(label: string, work: (...watch: Watch) => Promise<Result>): Promise<Result> {
   const cancel = new AbortController()
-  const abort = (): void => cancel.abort()
+  const abort = (): void => cancel.abort(new DocketError('cancelled', 'Cancelled.'))
   process.once('SIGINT', abort).once('SIGTERM', abort)
   try {
     return await work(cancel.signal, showProgress(label))
@@ -57,16 +57,18 @@ export async function deliver<Result>(
   const existing = out === undefined ? undefined : statSync(out, { throwIfNoEntry: false })
   if (existing?.isDirectory()) throw new DocketError('usage', `${out} is a folder. Give the name of a file.`)
   if (out !== undefined && (!existing || existing.isFile())) return writeFile(resolve(out))
-  return withTemporaryFolder(async (folder) => {
-    const result = await writeFile(join(folder, 'export'))
-    const draft = createReadStream(join(folder, 'export'), { highWaterMark: 2 ** 20 })
-    const copied =
-      out === undefined ? pipeline(draft, process.stdout, { end: false }) : pipeline(draft, createWriteStream(out))
-    await copied.catch((error: unknown) => {
-      if (codeOf(error) !== 'EPIPE') throw error
-    })
-    return result
+  // The draft is deleted while it is open, so that none is left if Ctrl+C ends a slow copy.
+  const [result, fd] = await withTemporaryFolder(async (folder) => {
+    const path = join(folder, 'export')
+    return [await writeFile(path), openSync(path, 'r')] as const
   })
+  const draft = createReadStream('', { fd, highWaterMark: 2 ** 20 })
+  const copied =
+    out === undefined ? pipeline(draft, process.stdout, { end: false }) : pipeline(draft, createWriteStream(out))
+  await copied.catch((error: unknown) => {
+    if (codeOf(error) !== 'EPIPE') throw error
+  })
+  return result
 }
 
 export async function requireConsent(question: string, detail: string, { yes }: { yes?: boolean }): Promise<void> {
