@@ -36,7 +36,7 @@ import { upgrade } from '../store/open.ts'
 import { forgetInSearchIndex } from '../search/forget.ts'
 import { hasSessionsIn, readMeasuredProject } from '../store/lookups.ts'
 import { snapshotFolder } from '../git/snapshots.ts'
-import { forgetWithholding } from '../export/withheld-list.ts'
+import { forgetWithholding, passOnWithholding } from '../export/withheld-list.ts'
 import { filesIn, removeRuntimeData } from './leftovers.ts'
 import { text } from './messages.ts'
 import { addRemoval, erasedSecrets, readRemovals, type Removal, type Why } from '../store/removal-list.ts'
@@ -205,7 +205,7 @@ export function deleteSession(db: Connection, sessionId: string): DeletionNote {
     const idle = requireIdleWithForks(db, sessionId)
     const note = deletionNoteFor(db, sessionId, osUser())
     const deletion = { kind: 'session', note, firstChain: chainOf(db, sessionId, 1) } as const
-    forgetWithholding(db, sessionId)
+    passOnWithholding(db, sessionId)
     deleteWithNote(db, note)
     addRemoval(db.home, deletion)
     return { family: idle, removal: deletion }
@@ -219,5 +219,6 @@ export function deleteSession(db: Connection, sessionId: string): DeletionNote {
   const left = applyToBackups(db.home, removal)
   scrub(db)
   requireNothingLeft(left)
+  forgetWithholding(db, sessionId)
   return removal.note
 }

@@ -69,13 +69,17 @@ export function changeWithholding(
   })
 }
 
-/** Call it while the session's events are still stored: a session that took its logs over inherits its choices. */
-export function forgetWithholding(db: Connection, sessionId: string): void {
-  if (!readList(db.home).has(sessionId)) return
+/** Before a session is deleted: those that took its logs over get, as their own, the choices that came through it. */
+export function passOnWithholding(db: Connection, sessionId: string): void {
+  if (readList(db.home).size === 0) return
   changeList(db, (list) => {
     for (const heir of listReadInto(db, sessionId)) list.set(heir, readWithholding(db, heir))
-    list.delete(sessionId)
   })
+}
+
+/** Only once the deletion has committed, since the file is not rolled back with the database. */
+export function forgetWithholding(db: Connection, sessionId: string): void {
+  if (readList(db.home).has(sessionId)) changeList(db, (list) => list.delete(sessionId))
 }
 
 export const listSessionsWithheldFrom = (db: Connection): string[] =>

@@ -71,6 +71,23 @@ test('a session that takes a log over withholds the same events, also once the e
   expect(readFileSync(join(home, 'withheld.json'), 'utf8')).toBe('[]')
 })
 
+test('a choice outlives the deletion of a session that only passed it on', () => {
+  const { db, record } = readTwice('new')
+  startOver(db, 'new', 'newest', 'claude')
+  record([started({ source: 'claude' }), { ...reply('PRIVATE'), id: 'a' }], 'newest')
+  deleteSession(db, 'new')
+  expect(readWithholding(db, 'newest').withhold).toEqual([2])
+})
+
+test('a deletion that fails leaves the choices in place', () => {
+  const { db, record } = installation()
+  const sessionId = record([started(), prompt('PRIVATE'), ended()])
+  changeWithholding(db, { sessionId, add: [2] })
+  db.sqlite.exec("CREATE TEMP TRIGGER fail BEFORE DELETE ON sessions BEGIN SELECT RAISE(ABORT, 'disk full'); END")
+  expect(() => deleteSession(db, sessionId)).toThrow('disk full')
+  expect(readWithholding(db, sessionId).withhold).toEqual([2])
+})
+
 test('nothing is exported while the list cannot be read', async () => {
   const { home, record, exportText } = installation()
   writeFileSync(join(home, 'withheld.json'), '[["cut')
