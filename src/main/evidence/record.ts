@@ -16,7 +16,7 @@ import { qualifiesRecord } from '../export/withholding.ts'
 import { readOverview } from '../ledger/overview.ts'
 import { updateLedger } from '../ledger/update.ts'
 import type { Tick } from '../platform/progress.ts'
-import { checkedRecords, requireIntact } from '../seals/verify-stored.ts'
+import { checkedRecords, requireIntact, unsealedRanges } from '../seals/verify-stored.ts'
 import type { Connection } from '../store/connection.ts'
 import { readSession } from '../store/sessions.ts'
 import { text } from './messages.ts'
@@ -50,7 +50,8 @@ class Draft {
   }
 
   /** The seal in the chain keeps the outlines from reading as sealed late, and names the events that really are. */
-  finish(key: SigningKey, late: SeqRange[] | undefined): string {
+  finish(key: SigningKey, unsealed: SeqRange[]): string {
+    const late = unsealed.length > 0 ? unsealed : undefined
     const claim = { ...this.#head, signedAt: new Date().toISOString(), late }
     this.append(newEvent('record.sealed', { ...claim, ...signStatement(chainStatement(this.#sessionId, claim), key) }))
     const seal = signFile(this.#sessionId, { ...this.#head, withheld: this.withheld }, key)
@@ -92,15 +93,15 @@ export async function recordForEvidence(
       if (outline) outlines.push({ seq, event: outline })
     }
   }
-  const { events, unsealed } = requireIntact(next.value)
+  const verification = requireIntact(next.value)
   const [wrong] = unmet
   if (wrong !== undefined) throw new DocketError('wrong-receipt', text.wrongReceipt(sessionId, wrong))
   for (const outline of outlines) draft.append(newEvent('record.restated', outline))
-  const record = draft.finish(key, unsealed > 0 ? [[events - unsealed + 1, events]] : undefined)
+  const record = draft.finish(key, unsealedRanges(verification))
 
   // Read last, so that the findings of a session that is still running cover every call in the record.
   await updateLedger(db, sessionId, tick)
   const [{ marks: findings }, { toolCalls: calls }] = [readOverview(db, sessionId), readSession(db, sessionId)]
   const [withheld, bytes] = [draft.withheld.length, Buffer.byteLength(record)]
-  return { preview: { sessionId, agent, calls, events, withheld, bytes, findings }, record }
+  return { preview: { sessionId, agent, calls, events: verification.events, withheld, bytes, findings }, record }
 }

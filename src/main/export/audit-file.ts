@@ -1,4 +1,4 @@
-import type { ExportOptions, SeqRange, Verification } from '../../shared/audit/record.ts'
+import type { ExportOptions, Verification } from '../../shared/audit/record.ts'
 import { DocketError } from '../../shared/errors.ts'
 import { readReceived } from '../store/seals.ts'
 import type { Connection } from '../store/connection.ts'
@@ -9,7 +9,7 @@ import type { Write } from './output.ts'
 import type { Tick } from '../platform/progress.ts'
 import { type FileSeal, fileStatement, fingerprintOf, type SigningKey, signStatement } from '../chain/signature.ts'
 import { headerLine, recordOpening, sealLine, withheldLine } from '../chain/verify/format.ts'
-import { requireIntact, verifyInTurns } from '../seals/verify-stored.ts'
+import { requireIntact, unsealedRanges, verifyInTurns } from '../seals/verify-stored.ts'
 import { qualifiesRecord, withholder } from './withholding.ts'
 
 /** The very bytes that were checked are written, and nothing is signed until all of them were. */
@@ -42,12 +42,9 @@ export async function writeAuditFile(
   requireIntact(verification)
   const seal = received?.seal ?? signFile(sessionId, claim, key)
   write(`${sealLine(seal)}\n`)
-  const { events, unsealed } = verification
-  const sealedLate: SeqRange[] =
-    unsealed > 0 ? [...verification.sealedLate, [events - unsealed + 1, events]] : verification.sealedLate
   return {
     ...verification,
-    sealedLate,
+    sealedLate: [...verification.sealedLate, ...unsealedRanges(verification)],
     withheld: seal.withheld,
     fingerprint: fingerprintOf(seal.publicKey),
     unsealed: 0,

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Verification } from '../../shared/audit/record.ts'
+import type { SeqRange, Verification } from '../../shared/audit/record.ts'
 import { DocketError } from '../../shared/errors.ts'
 import { asFields } from '../../shared/json.ts'
 import { expectsMark, problemWithHead, readSealedHead } from '../store/heads.ts'
@@ -123,6 +123,10 @@ export async function verifyInTurns(
     records.return(undefined as never)
   }
 }
+
+/** The events since the last seal, which a file that is signed now seals late. */
+export const unsealedRanges = ({ events, unsealed }: Verification): SeqRange[] =>
+  unsealed > 0 ? [[events - unsealed + 1, events]] : []
 
 export function requireIntact(verification: Verification): Verification {
   if (verification.problem) throw new DocketError('record-edited', text.refused(verification.problem.reason))

@@ -21,7 +21,7 @@ export interface VerifyFlags extends Expectations {
 
 type Result = Verification & { keptAs?: string }
 
-/** In this thread, since starting another would add a fifth. Ctrl+C simply ends it: there is nothing to clean up. */
+/** In this thread, since starting another would take a fifth longer. Ctrl+C simply ends it: there is nothing to clean up. */
 async function checkStored(id: string, expectations: Expectations): Promise<Result> {
   const [{ checkSession }, { withMark }] = await Promise.all([
     import('../../audit/check.ts'),
