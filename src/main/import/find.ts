@@ -5,10 +5,21 @@ import { isDatabase, isLogName, sessionsIn } from './sources.ts'
 
 const SKIPPED_FOLDERS = new Set(['.git', 'node_modules'])
 
-/** The files under a folder that may be logs, by their real paths. Links are followed, each folder once. */
-export function findFiles(root: string, onError: (path: string, error: unknown) => void): Map<string, FileVersion> {
-  const files = new Map<string, FileVersion>()
+/**
+ * Adds the files under a folder that may be logs, by their real paths, and pauses after each folder. Links are followed,
+ * each folder once. Returns whether there were any.
+ */
+export function* findFiles(
+  root: string,
+  files: Map<string, FileVersion>,
+  onError: (path: string, error: unknown) => void,
+): Generator<void, boolean> {
+  let hasAny = false
   const folders = new Set<string>()
+  function add(path: string, version: FileVersion): void {
+    files.set(path, version)
+    hasAny = true
+  }
   function visit(path: string, name: string, isLink: boolean): void {
     try {
       const stats = statSync(path, { throwIfNoEntry: false })
@@ -16,8 +27,8 @@ export function findFiles(root: string, onError: (path: string, error: unknown) 
       const real = isLink ? realpathSync(path) : path
       if (stats.isDirectory()) folders.add(real)
       else if (!stats.isFile() || !isLogName(name)) return
-      else if (isDatabase(real)) for (const session of sessionsIn(real)) files.set(...session)
-      else files.set(real, { size: stats.size, modifiedAt: stats.mtimeMs })
+      else if (isDatabase(real)) for (const session of sessionsIn(real)) add(...session)
+      else add(real, { size: stats.size, modifiedAt: stats.mtimeMs })
     } catch (error) {
       onError(path, error)
     }
@@ -35,6 +46,7 @@ export function findFiles(root: string, onError: (path: string, error: unknown) 
     } catch (error) {
       onError(folder, error)
     }
+    yield
   }
-  return files
+  return hasAny
 }

@@ -1,14 +1,16 @@
 // Reads attached agents' logs for the host of the hooks. It runs on the store's writing thread, so that one connection
 // witnesses all of a session's events and no seal has to list any as late.
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { formatOf } from '../agents/registry.ts'
 import type { Attachment } from '../config/attachments.ts'
 import { type AttachedRow, launchedAs } from '../store/attached.ts'
 import type { Connection } from '../store/connection.ts'
 import type { ComingPrompt } from './hook-merge.ts'
 import { importLog, type LogImport } from './import-log.ts'
+import type { Log } from './log.ts'
 import { planImport, type PlannedLog } from './plan.ts'
 import { probe, safeId } from './probe.ts'
-import { listLogs } from './queries.ts'
+import { listLogs, listLogsAfter } from './queries.ts'
 import { planUnasked } from './run.ts'
 import { Scan } from './scan.ts'
 
@@ -41,13 +43,20 @@ export async function followLog(
   return added
 }
 
-/** Reads the logs that have grown with no hook firing. Returns the sessions that gained events. */
+/**
+ * Reads the logs that have grown with no hook firing. Returns the sessions that gained events. It goes in short turns,
+ * since calls wait for this thread and a history may have thousands of logs.
+ */
 export async function sweepLogs(db: Connection, { logFolders, since }: Attachment): Promise<string[]> {
-  const scan = new Scan(logFolders, true, ignore)
+  const scan = new Scan([], true, ignore)
+  for (const _ of scan.adding(logFolders, true)) await nextTurn()
   for (const [path, { modifiedAt }] of scan.files) if (modifiedAt < since) scan.files.delete(path)
+  if (scan.files.size === 0) return []
+  const known: Log[] = []
+  for (let more; (more = listLogsAfter(db, known.at(-1)?.path ?? '')).length > 0; await nextTurn()) known.push(...more)
   const grown: string[] = []
-  for (const log of await planUnasked(db, scan, listLogs(db), NEVER)) {
-    if (launchedAs(db, log.source, log.sourceId)) continue
+  for (const log of await planUnasked(db, scan, known, NEVER)) {
+    if (scan.dueFiles(log).length === 0 || launchedAs(db, log.source, log.sourceId)) continue
     if ((await readOn(db, log, scan)) && log.sessionId) grown.push(log.sessionId)
   }
   return grown

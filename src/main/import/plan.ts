@@ -91,17 +91,17 @@ export async function planImport(
 ): Promise<PlannedLog[]> {
   const planner = new Planner(known)
   const others: [path: string, found: Probe, time: number][] = []
-  let probes = 0
+  let looked = 0
   // The map grows as subagents' folders are added, and the loop takes those in.
   for (const [path, version] of scan.files) {
+    // Nothing here waits for the disk, and a request to stop, or a call of an agent, must get its turn.
+    if (++looked % 500 === 0) await nextTurn()
     if (signal.aborted) return []
     if (version.modifiedAt < since || isSameVersion(passedOver.get(path), version)) continue
     let log = planner.logAt(path)
     const file = log?.files.find((each) => each.path === path)
     if (!file || (!file.subagent && !file.part && !isSameVersion(file.version, version))) {
       try {
-        // Probing does not wait for the disk, and a request to stop must get its turn.
-        if (++probes % 500 === 0) await nextTurn()
         const found = await probe(path)
         const time = found.time ?? Math.round(version.modifiedAt)
         if ((found.subagent ?? found.part) && !log) others.push([path, found, time])

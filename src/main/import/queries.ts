@@ -17,16 +17,19 @@ export interface Checkpoint {
   state?: unknown
 }
 
-export function listLogs(db: Connection, sessionId?: string): Log[] {
-  // The driver hands over one text far sooner than it makes an object of five.
-  return db.documents<Log>(
-    `SELECT format('{"path":%s,"files":%s,"source":%s,"sourceId":%s,"sessionId":%s}',
-       json_quote(path), files, json_quote(source), json_quote(source_id), json_quote(sessions.id))
-     FROM imported_logs JOIN imported_sessions USING (session) JOIN sessions ON key = session
-     ${sessionId === undefined ? '' : 'WHERE sessions.id = ?'}`,
-    ...(sessionId === undefined ? [] : [sessionId]),
-  )
-}
+/** The driver hands over one text far sooner than it makes an object of five. */
+const LOGS = `SELECT format('{"path":%s,"files":%s,"source":%s,"sourceId":%s,"sessionId":%s}',
+    json_quote(path), files, json_quote(source), json_quote(source_id), json_quote(sessions.id))
+  FROM imported_logs CROSS JOIN imported_sessions USING (session) CROSS JOIN sessions ON key = session`
+
+export const listLogs = (db: Connection, sessionId?: string): Log[] =>
+  sessionId === undefined
+    ? db.documents(LOGS)
+    : db.documents(`${LOGS} WHERE imported_logs.session = (SELECT key FROM sessions WHERE id = ?)`, sessionId)
+
+/** The next few logs in the order of their paths. */
+export const listLogsAfter = (db: Connection, path: string): Log[] =>
+  db.documents(`${LOGS} WHERE path > ? ORDER BY path LIMIT 100`, path)
 
 export function readCheckpoint(db: Connection, path: string): Checkpoint & { files?: LogFile[] } {
   const row = db.get<{ seq: number; state: Buffer | null; files: string }>(

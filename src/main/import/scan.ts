@@ -20,20 +20,22 @@ export class Scan {
   /** An `optional` path is one that nobody typed, so it may well be absent or empty. */
   constructor(paths: string[], optional: boolean, onProblem: (problem: ImportProblem) => void) {
     this.onProblem = onProblem
+    Array.from(this.adding(paths, optional))
+  }
+
+  /** Pauses after each folder, for a thread that has other work. */
+  *adding(paths: string[], optional: boolean): Generator<void> {
     for (const path of paths) {
       try {
-        this.#add(resolve(path))
+        yield* this.#add(resolve(path))
       } catch (error) {
         if (!optional || !['ENOENT', 'no-logs'].includes(codeOf(error) ?? '')) this.report(resolve(path), error)
       }
     }
   }
 
-  /** Returns the files in it. */
-  addFolder(folder: string): string[] {
-    const found = findFiles(folder, (path, error) => this.report(path, error))
-    for (const [path, version] of found) this.files.set(path, version)
-    return [...found.keys()]
+  addFolder(folder: string): void {
+    Array.from(findFiles(folder, this.files, this.report.bind(this)))
   }
 
   /** Adds a file that nobody asked for, if it is there. */
@@ -82,14 +84,15 @@ export class Scan {
     this.onProblem({ path, code, harmless, message: error instanceof DocketError ? error.message : cause })
   }
 
-  #add(given: string): void {
+  *#add(given: string): Generator<void> {
     const { file, id } = splitPath(given)
     if (!id) this.#roots.push(given)
     const path = realpathSync(file)
     const stats = statSync(path)
     if (!id && path !== given) this.#roots.push(path)
     if (stats.isDirectory()) {
-      if (this.addFolder(path).length === 0) throw new DocketError('no-logs', text.noLogs(given))
+      const hasAny = yield* findFiles(path, this.files, this.report.bind(this))
+      if (!hasAny) throw new DocketError('no-logs', text.noLogs(given))
     } else if (stats.isFile()) {
       this.named.add(path).add(given)
       const files = isDatabase(path)

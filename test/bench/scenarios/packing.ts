@@ -11,11 +11,11 @@ const PAGE = { before: 50, after: 50 }
 const PLACES = 20
 
 /** What a step of the tour asks of the store at a place in the session. */
-const REQUESTS = {
-  'Jump to the middle': (seq: number) => ['transcript.page', { agentId: '', seq, ...PAGE }],
-  'Replay from the middle': (seq: number) => ['transcript.page', { agentId: '', seq, asOf: seq, ...PAGE }],
-  'Tools tab': (seq: number) => ['calls.page', { seq, ...PAGE }],
-  'Events tab': (seq: number) => ['events.page', { seq, ...PAGE }],
+const REQUESTS: Record<string, (seq: number) => [channel: string, input: object]> = {
+  'Jump to the middle': (seq) => ['transcript.page', { agentId: '', seq, ...PAGE }],
+  'Replay from the middle': (seq) => ['transcript.page', { agentId: '', seq, asOf: seq, ...PAGE }],
+  'Tools tab': (seq) => ['calls.page', { seq, ...PAGE }],
+  'Events tab': (seq) => ['events.page', { seq, ...PAGE }],
 }
 
 export async function run(bench: Bench) {
