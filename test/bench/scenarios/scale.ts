@@ -14,7 +14,8 @@ export async function run(bench: Bench) {
     }
   }
   const events = bench.size(1_000_000)
-  const { large, small } = await bench.compare(3, { large: await side(events), small: await side(10_000) })
+  // A paint comes a frame sooner or later by chance, so the medians need many rounds.
+  const { large, small } = await bench.compare(7, { large: await side(events), small: await side(10_000) })
   for (const step of Object.keys(large))
     bench.report.ratio(`${step}, ${counted(events)} events`, large[step], small[step], 1.5)
 }
