@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Cancellation } from '../platform/threads/protocol.ts'
 import { formatOf } from '../agents/registry.ts'
@@ -118,11 +119,11 @@ export async function planImport(
     if (!log) continue
     planner.touched.add(log)
     // A log's other files lie within the folder above its own.
-    if (path !== log.path || scan.covers(path, 2)) continue
+    if (path !== log.path || scan.covers(dirname(dirname(path)))) continue
     const format = formatOf(log.source)
     const folder = format?.subagentFolder?.(path, log.sourceId)
     if (folder && !scan.covers(folder)) scan.addFolder(folder)
-    if (!scan.covers(path, 1)) for (const part of format?.partsOf?.(path) ?? []) scan.addFile(part)
+    if (!scan.covers(dirname(path))) for (const part of format?.partsOf?.(path) ?? []) scan.addFile(part)
   }
   // By time, so that a subagent's own subagents find it.
   for (const found of others.sort((one, other) => one[2] - other[2])) planner.touched.add(planner.addOther(...found))

@@ -123,7 +123,7 @@ export async function importPaths(
   }
   const done = new Set(recent.flatMap(({ files }) => files.map(({ path }) => path)))
   const known = isLarge ? listLogs(db) : stored.filter(({ sessionId = '' }) => !outdated.has(sessionId))
-  const logs = (await plan(known)).filter(({ files }) => done.size === 0 || files.some(({ path }) => !done.has(path)))
+  const logs = (await plan(known)).filter(({ files }) => files.some(({ path }) => !done.has(path)))
   const due = await withNews(logs, reading)
   progress.totalBytes = due.reduce((sum, log) => sum + scan.bytesDue(log), progress.doneBytes)
   progress.logs = recent.length + logs.length

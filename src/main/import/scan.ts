@@ -62,16 +62,11 @@ export class Scan {
     )
   }
 
-  /** Whether the scan took in this path, or with `up`, the folder so many levels above it. */
-  covers(path: string, up = 0): boolean {
+  covers(path: string): boolean {
     const { file } = splitPath(path)
-    let end = file.length
-    for (let level = 0; level < up; level++) end = file.lastIndexOf(sep, end - 1)
     return this.#roots.some(
       (root) =>
-        root.length <= end + Number(root.endsWith(sep)) &&
-        file.startsWith(root) &&
-        (file.length === root.length || file[root.length] === sep || root.endsWith(sep)),
+        file.startsWith(root) && (file.length === root.length || file[root.length] === sep || root.endsWith(sep)),
     )
   }
 
