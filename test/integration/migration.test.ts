@@ -9,7 +9,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { checkSession } from '../../src/main/audit/check.ts'
 import { Core } from '../../src/main/recorder/core.ts'
 import { Connection } from '../../src/main/store/connection.ts'
-import { selectBodies } from '../../src/main/store/log.ts'
+import { EVENT_IDS } from '../../src/main/store/event-ids.ts'
+import { chainAt, scanLog } from '../../src/main/store/log.ts'
 import { openDatabase } from '../../src/main/store/open.ts'
 import { isUpkeepDue } from '../../src/main/store/upkeep.ts'
 import type * as views from '../../src/main/views/queries.ts'
@@ -20,8 +21,20 @@ import { seedSessions } from '../support/seed.ts'
 import { inStore } from '../support/stored.ts'
 import { unpackAll } from '../support/tamper.ts'
 
-const RECORD = 'SELECT key, type, hex(chain) AS chain, hex(salt) AS salt FROM events ORDER BY key'
-const BODIES = 'SELECT key, body FROM events WHERE body NOT NULL ORDER BY key'
+const RECORD = `SELECT key, type, lower(hex(chain)) AS chain, nullif(lower(hex(salt)), '') AS salt, body, id
+  FROM events ORDER BY key`
+
+/** What that query would give, wherever the events are by now. */
+function recordOf(db: Connection) {
+  if (db.pragma('user_version') === 1) return db.all(RECORD)
+  const ids = new Map(db.statement<[number, string]>(`SELECT key, id FROM ${EVENT_IDS}`).raw().all())
+  return db.column<number>('SELECT key FROM sessions ORDER BY key').flatMap((session) =>
+    [...scanLog(db, session, { withEmpty: true })].map(({ key, type, salt, body }) => {
+      const chain = chainAt(db, session, key % 2 ** 32)
+      return { key, type, chain, salt, body: body?.toString() ?? null, id: ids.get(key) }
+    }),
+  )
+}
 
 /** The database that version 1 wrote, with short and long sessions added in its form. */
 function version1() {
@@ -40,10 +53,10 @@ function version1() {
     INSERT INTO events SELECT key + (10 << 32), session + 10, id, type, chain, salt, digest, body FROM seeded.events;
     INSERT INTO summaries SELECT session + 10, id, revision, updated_at, status, folder,
       json_remove(summary, '$.agent', '$.origin', '$.promptSeq', '$.undoable') FROM seeded.summaries`)
-  const [record, bodies] = [RECORD, BODIES].map((select) => old.prepare(select).all())
+  const record = old.prepare(RECORD).all()
   const ids = old.prepare<[], string>('SELECT id FROM sessions ORDER BY key').pluck().all()
   old.close()
-  return { home, file, record, bodies, ids, longId: added.at(-1)! }
+  return { home, file, record, ids, longId: added.at(-1)! }
 }
 
 const source = (name: string) => JSON.stringify(new URL(`../../src/main/store/${name}.ts`, import.meta.url).href)
@@ -75,7 +88,7 @@ async function expectIntact(db, ids: string[]) {
 }
 
 test('killed again and again, the upgrade loses and changes no event, and ends with a smaller file', async () => {
-  const { home, file, record, bodies, ids } = version1()
+  const { home, file, record, ids } = version1()
   const within = (text: string, max: number): [string, number] => [text, fc.sample(fc.integer({ min: 1, max }), 1)[0]]
   // One kill in each stage: the backup, the schema, a long session, short ones, packing twice, and the new file.
   const lives = [
@@ -83,7 +96,7 @@ test('killed again and again, the upgrade loses and changes no event, and ends w
     within('usage_progress', 9),
     within('FROM new_', 15),
     within('DELETE FROM outdated_sessions', 8),
-    within('UPDATE events', 900),
+    within('DELETE FROM events', 900),
     within('INTO packs', 5),
     within('DELETE FROM meta', 1),
     within('no statement', 1),
@@ -93,7 +106,7 @@ test('killed again and again, the upgrade loses and changes no event, and ends w
     expect(String(stderr)).not.toContain('Error')
     const db = new Connection(home, file)
     try {
-      expect([db.all(RECORD), selectBodies(db, BODIES)]).toEqual([record, bodies])
+      expect(recordOf(db)).toEqual(record)
     } finally {
       db.close()
     }
@@ -104,7 +117,7 @@ test('killed again and again, the upgrade loses and changes no event, and ends w
   const db = openDatabase(home)
   onTestFinished(() => db.close())
   expect([isUpkeepDue(db), db.column('PRAGMA integrity_check')]).toEqual([false, ['ok']])
-  expect(db.column("SELECT count(*) FROM events WHERE type = 'tool.result' AND body GLOB '{*'")[0]).toBeLessThan(10)
+  expect(db.column("SELECT count(*) FROM events WHERE type = 'tool.result'")[0]).toBeLessThan(10)
   const backups = readdirSync(join(home, 'backups'))
   expect(backups.filter((name) => !name.endsWith('.db'))).toEqual([])
   expect(db.column('PRAGMA freelist_count')).toEqual([0])

@@ -2,15 +2,21 @@
 import { chainStart, digestOf, extendChain } from '../../src/main/chain/chain.ts'
 import { dropSession } from '../../src/main/store/drop-session.ts'
 import type { Connection } from '../../src/main/store/connection.ts'
-import { selectBodies } from '../../src/main/store/log.ts'
+import { scanLog } from '../../src/main/store/log.ts'
+import { insertRow, takeFromPacks } from '../../src/main/store/log-writes.ts'
 import { rebuildDerivedTables } from '../../src/main/store/rebuild.ts'
 import { eventKey, sessionKey } from '../../src/main/store/keys.ts'
 
-/** Puts every event's JSON in its row, where SQL can edit it. */
+/** Gives every event a row, where SQL can edit it. */
 export function unpackAll(db: Connection) {
-  for (const { key, body } of selectBodies(db, "SELECT key, body FROM events WHERE body GLOB '@*'"))
-    db.run('UPDATE events SET body = ? WHERE key = ?', body, key)
-  db.run('DELETE FROM packs')
+  db.write(() => {
+    for (const session of db.column<number>('SELECT DISTINCT key >> 32 FROM packs')) {
+      const keys = Array.from(scanLog(db, session), ({ key }) => key)
+      for (const row of takeFromPacks(db, session, keys)) insertRow(db, session, row)
+    }
+    db.run('UPDATE events SET id = packed.id FROM packed_ids packed WHERE key = (packed.session << 32) + seq')
+    db.run('DELETE FROM packed_ids')
+  })
 }
 
 /** Changes a session's rows, works the chain out anew, and rebuilds the derived tables. */

@@ -32,7 +32,7 @@ import { Connection } from '../store/connection.ts'
 import { sessionKey } from '../store/keys.ts'
 import { readEvent } from '../store/log.ts'
 import { inAllReadings } from '../store/readings.ts'
-import { upgrade } from '../store/open.ts'
+import { readAnyVersion, upgrade } from '../store/open.ts'
 import { forgetInSearchIndex } from '../search/forget.ts'
 import { hasSessionsIn, readMeasuredProject } from '../store/lookups.ts'
 import { snapshotFolder } from '../git/snapshots.ts'
@@ -106,7 +106,7 @@ function stepsFor(db: Connection, removal: Removal, key?: SigningKey): Step[] {
 function apply(db: Connection, removals: Removal[], key?: SigningKey): void {
   let changed = false
   for (const removal of removals) {
-    const steps = stepsFor(db, removal, key)
+    const steps = readAnyVersion(db, () => stepsFor(db, removal, key))
     if (steps.length > 0) upgrade(db)
     for (const step of steps) step()
     const beside = removal.kind === 'secret' && eraseBesideEvents(db, (each) => maskErased(each, removal.fingerprints))

@@ -8,11 +8,11 @@ import { spellingsOf } from '../secrets/known.ts'
 import { appendEvents } from '../store/append.ts'
 import type { Connection } from '../store/connection.ts'
 import { StoredProjection } from '../store/derived.ts'
-import type { BodyRow } from '../store/log.ts'
-import { blankInPacks, unpack } from '../store/packs.ts'
+import { rowAt, scanLog } from '../store/log.ts'
+import { insertRow, takeFromPacks } from '../store/log-writes.ts'
 import { placeSession } from '../store/projects.ts'
 import { rebuildOrMark } from '../store/rebuild.ts'
-import { eventKey, rangeOf, seqOf, sessionKey } from '../store/keys.ts'
+import { eventKey, seqOf, sessionKey } from '../store/keys.ts'
 import { readingsOf } from '../import/queries.ts'
 import { appendSeal, readReceived } from '../store/seals.ts'
 import { text as auditText } from '../audit/messages.ts'
@@ -21,27 +21,25 @@ import { text as auditText } from '../audit/messages.ts'
 const LASTING_TYPES = /^(record\.|session\.started$|run\.ended$|import\.reread$)/
 const RESTATEMENTS = "FROM events WHERE session = ? AND type = 'record.restated' AND body IS NOT NULL"
 
+const findEvents = (db: Connection, session: number, test: (body: string, type: string) => boolean): number[] =>
+  scanLog(db, session)
+    .filter(({ body, type }) => test(String(body), type))
+    .map(({ key }) => seqOf(key))
+    .toArray()
+
 /** The events of one session that hold a text. */
 export function findEventsContaining(db: Connection, sessionId: string, wanted: string): number[] {
   const spellings = spellingsOf(wanted)
-  const rows = db.statement<BodyRow>('SELECT key, body FROM events WHERE key BETWEEN ? AND ? AND body IS NOT NULL')
-  const found = []
-  for (const { key, body } of rows.iterate(...rangeOf(sessionKey(db, sessionId)))) {
-    const json = unpack(db, key, body)
-    if (spellings.some((each) => json.includes(each))) found.push(seqOf(key))
-  }
-  return found
+  return findEvents(db, sessionKey(db, sessionId), (body) => spellings.some((each) => body.includes(each)))
 }
 
 /** By session, the events whose stored text passes a test. Restatements are left out, as they follow their rows. */
 export function findEventsWhere(db: Connection, holds: (body: string) => boolean): Map<string, number[]> {
   const found = new Map<string, number[]>()
-  const rows = db.statement<{ id: string; key: number; body: string }>(
-    `SELECT sessions.id, events.key, body FROM events CROSS JOIN sessions ON sessions.key = session
-     WHERE body IS NOT NULL AND type NOT IN ('record.sealed', 'record.restated') ORDER BY events.key`,
-  )
-  for (const { id, key, body } of rows.iterate())
-    if (holds(unpack(db, key, body))) (found.get(id) ?? found.set(id, []).get(id))?.push(seqOf(key))
+  for (const { key, id } of db.all<{ key: number; id: string }>('SELECT key, id FROM sessions ORDER BY key')) {
+    const seqs = findEvents(db, key, (body, type) => !/^record\.(sealed|restated)$/.test(type) && holds(body))
+    if (seqs.length > 0) found.set(id, seqs)
+  }
   return found
 }
 
@@ -49,28 +47,20 @@ export function requireErasable(db: Connection, sessionId: string, seqs: number[
   const session = sessionKey(db, sessionId)
   if (readReceived(db, session)) throw new DocketError('read-only', auditText.receivedIsReadOnly)
   for (const seq of seqs) {
-    const [type] = db.column<string>(
-      'SELECT type FROM events WHERE key = ? AND body IS NOT NULL',
-      eventKey(session, seq),
-    )
-    if (type === undefined) throw new DocketError('no-event', text.nothingToErase(seq))
-    if (LASTING_TYPES.test(type)) throw new DocketError('lasting-event', text.lasting(seq, type))
+    const row = rowAt(db, eventKey(session, seq))
+    if (!row || row.body === null) throw new DocketError('no-event', text.nothingToErase(seq))
+    if (LASTING_TYPES.test(row.type)) throw new DocketError('lasting-event', text.lasting(seq, row.type))
   }
 }
 
 function replaceContent(db: Connection, session: number, seqs: number[], copies: Map<number, DocketEvent>): void {
-  const rows = seqs.flatMap((seq) =>
-    db.all<BodyRow & { salt: string }>(
-      'SELECT key, hex(salt) AS salt, body FROM events WHERE key = ? AND salt IS NOT NULL',
-      eventKey(session, seq),
-    ),
-  )
-  for (const { key, salt, body } of rows)
-    db.run('UPDATE events SET digest = unhex(?), salt = NULL WHERE key = ?', digestOf(salt, unpack(db, key, body)), key)
-  blankInPacks(db, rows)
-  for (const seq of seqs) {
-    const copy = copies.get(seq)
-    db.run('UPDATE events SET body = ? WHERE key = ?', copy ? JSON.stringify(copy) : null, eventKey(session, seq))
+  const keys = seqs.map((seq) => eventKey(session, seq))
+  for (const row of takeFromPacks(db, session, keys))
+    insertRow(db, session, { ...row, salt: null, digest: digestOf(row.salt!, row.body!), body: null })
+  for (const key of keys) {
+    const [{ salt, body } = {}, copy] = [rowAt(db, key), copies.get(seqOf(key))]
+    if (salt) db.run('UPDATE events SET digest = unhex(?), salt = NULL WHERE key = ?', digestOf(salt, body ?? ''), key)
+    db.run('UPDATE events SET body = ? WHERE key = ?', copy ? JSON.stringify(copy) : null, key)
   }
 }
 

@@ -3,8 +3,6 @@ import type { ImportedSession } from '../../shared/import.ts'
 import { type Format, shortHash } from '../agents/logs/format.ts'
 import { markOf } from '../agents/logs/reading/bytes.ts'
 import type { Cancellation } from '../platform/threads/protocol.ts'
-import { maskEvent } from '../secrets/mask.ts'
-import { appendEvents } from '../store/append.ts'
 import { readAttached } from '../store/attached.ts'
 import type { Connection } from '../store/connection.ts'
 import { writeSoon } from './commits.ts'
@@ -135,15 +133,8 @@ export async function importLog(log: PlannedLog, job: LogImport): Promise<Import
   if (name && log.files[0]) writer.add([renamed(log.files[0], name)], 0)
   for (const file of due)
     if (file.position.offset > 0 && versionOf(file.path)) file.mark = markOf(file.path, file.position.offset)
-  await writer.flush(() => {
-    merge?.finish()
-    // The host reads a few lines at a time, and an account of each would swamp the record.
-    const read = writer.added > 0 && !job.owner ? opened.flatMap((cursor) => cursor.account() ?? []) : []
-    appendEvents(
-      db,
-      sessionId,
-      read.map((event) => maskEvent(event)),
-    )
+  // The host reads a few lines at a time, and an account of each would swamp the record.
+  await writer.finish(job.owner ? [] : opened.flatMap((cursor) => cursor.account() ?? []), () => {
     job.seal(sessionId, log.path)
     saveLog(db, sessionId, log, translator.save())
   })

@@ -7,7 +7,7 @@ import type { Log, LogFile } from './log.ts'
 import type { Originals } from './reading.ts'
 import { batchHeads } from '../store/heads.ts'
 import type { Connection } from '../store/connection.ts'
-import { keyOfEvent, shortId } from '../store/event-ids.ts'
+import { EVENT_IDS, keyOfEvent, shortId } from '../store/event-ids.ts'
 import { eventKey, sessionKey } from '../store/keys.ts'
 import { readHead } from '../store/log.ts'
 import { addSession, readLaunch, sessionOfConversation } from '../store/sessions.ts'
@@ -145,7 +145,9 @@ export function originalsFor(db: Connection, log: Log, outdated?: Map<string, un
 export const listErasedIds = (db: Connection, session: number, seq: number): string[] =>
   db.get("SELECT 1 FROM events WHERE session = ? AND type = 'record.erased'", session)
     ? db.column(
-        'SELECT id FROM events WHERE key > ? AND key < ? AND body IS NULL',
+        `SELECT id FROM ${EVENT_IDS} WHERE session = ? AND id NOT NULL
+           AND key IN (SELECT key FROM events WHERE key > ? AND key < ? AND body IS NULL)`,
+        session,
         eventKey(session, 0),
         eventKey(session, seq),
       )

@@ -5,7 +5,7 @@ import { asText } from '../../shared/json.ts'
 import type { Recall } from '../agents/logs/format.ts'
 import { maskEvent } from '../secrets/mask.ts'
 import { SecretFiles } from '../secrets/secret-files.ts'
-import { appendPrepared, prepareEvents } from '../store/append.ts'
+import { appendEvents, appendPrepared, prepareEvents } from '../store/append.ts'
 import type { Connection } from '../store/connection.ts'
 import { asidePrefix, readingStart } from '../store/readings.ts'
 import { writeSoon } from './commits.ts'
@@ -135,6 +135,19 @@ export class SessionWriter {
     await this.#store(this.#pending.splice(0), alsoWrite)
   }
 
+  /** Stores the rest, then the accounts of what was read if anything was added, and does `alsoWrite` in that commit. */
+  finish(accounts: DocketEvent[], alsoWrite: () => void): Promise<void> {
+    // A new session is sure to gain events, and one append costs much less than two.
+    const early = this.#startSeq === 0 && !this.#merge ? accounts.splice(0) : []
+    this.#pending.push(...early)
+    return this.flush(() => {
+      this.added -= early.length
+      this.#merge?.finish()
+      if (this.added > 0 && accounts.length > 0) appendEvents(this.#db, this.#sessionId, accounts.map(maskEvent))
+      alsoWrite()
+    })
+  }
+
   #enter(folder?: string | null): void {
     learnSecretFiles(folder, this.#secretsAsOf)
     this.#dialect = dialectIn(folder) ?? this.#dialect
@@ -150,7 +163,7 @@ export class SessionWriter {
 
   async #store(events: DocketEvent[], alsoWrite?: () => void): Promise<void> {
     const masked = events.map((event) => maskEvent(event))
-    const prepared = prepareEvents(this.#merge ? [] : masked)
+    const prepared = prepareEvents(this.#db, this.#merge ? [] : masked)
     const seqs = await writeSoon(this.#db, () => {
       const all = this.#merge?.append(masked) ?? appendPrepared(this.#db, this.#sessionId, prepared)
       const appended = all.filter((seq) => seq !== null)

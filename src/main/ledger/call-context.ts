@@ -3,8 +3,7 @@ import type { DocketEvent } from '../../shared/events/index.ts'
 import { type Call, MAIN_AGENT } from '../../shared/views.ts'
 import type { Connection } from '../store/connection.ts'
 import { eventKey } from '../store/keys.ts'
-import type { BodyRow } from '../store/log.ts'
-import { unpack } from '../store/packs.ts'
+import { scanLog } from '../store/log.ts'
 
 export interface CallContext {
   model: string
@@ -14,14 +13,10 @@ export interface CallContext {
 /** How many events before a call its request's usage is looked for. */
 const REACH = 500
 
-const OF_TYPE = 'FROM events INDEXED BY events_by_type WHERE session = ? AND type'
-
-function lastModel(db: Connection, session: number, agentId: string, from: number, to: number): string | undefined {
-  const requests = db.statement<BodyRow>(
-    `SELECT key, body ${OF_TYPE} = 'usage.recorded' AND key BETWEEN ? AND ? AND body NOT NULL ORDER BY key DESC`,
-  )
-  for (const { key, body } of requests.iterate(session, eventKey(session, from), eventKey(session, to))) {
-    const { parentId = MAIN_AGENT, data } = JSON.parse(unpack(db, key, body)) as DocketEvent<'usage.recorded'>
+function lastModel(db: Connection, session: number, agentId: string, from: number, upTo: number): string | undefined {
+  const after = Math.max(0, from - 1)
+  for (const { body } of scanLog(db, session, { after, upTo, type: 'usage.recorded', newestFirst: true })) {
+    const { parentId = MAIN_AGENT, data } = JSON.parse(String(body)) as DocketEvent<'usage.recorded'>
     if (parentId === agentId && data.model !== undefined) return data.model
   }
   return undefined
@@ -30,7 +25,8 @@ function lastModel(db: Connection, session: number, agentId: string, from: numbe
 export function contextReader(db: Connection, session: number): (call: Call) => CallContext {
   const contexts = db.all<{ key: number; model: string | null; branch: string | null }>(
     `SELECT key, body ->> '$.data.model' AS model, body ->> '$.data.git.branch' AS branch
-     ${OF_TYPE} IN ('session.started', 'session.resumed', 'session.context_changed') ORDER BY +key`,
+     FROM events INDEXED BY events_by_type WHERE session = ?
+       AND type IN ('session.started', 'session.resumed', 'session.context_changed') ORDER BY +key`,
     session,
   )
   return ({ seq, resultSeq, agentId }) => {
@@ -38,7 +34,7 @@ export function contextReader(db: Connection, session: number): (call: Call) => 
     const latest = (name: keyof CallContext): string =>
       contexts.findLast((context) => context.key < called && context[name])?.[name] ?? ''
     // Agents report a request's usage either just before its calls or just after them.
-    const model = lastModel(db, session, agentId, Math.max(0, seq - REACH), Math.min(resultSeq ?? seq, seq + REACH))
+    const model = lastModel(db, session, agentId, seq - REACH, Math.min(resultSeq ?? seq, seq + REACH))
     return { model: model ?? latest('model'), branch: latest('branch') }
   }
 }

@@ -44,16 +44,13 @@ export function* callsOf(db: Connection, session: number, promptedOnly: boolean)
   }
 }
 
-/** An erased call keeps its place in the log, but has no row among the calls. */
-export const countErasedCalls = (db: Connection, { key, calls }: PastSession): number =>
-  Math.max(
-    0,
-    (db.column<number>(
-      "SELECT count(*) FROM events WHERE session = ? AND type = 'tool.called' AND key > ?",
-      key,
-      eventKey(key, readingStart(db, key)),
-    )[0] ?? 0) - calls,
-  )
+/** An erased call keeps a row in the log, but has none among the calls. */
+export const countErasedCalls = (db: Connection, { key }: PastSession): number =>
+  db.column<number>(
+    "SELECT count(*) FROM events WHERE session = ? AND type = 'tool.called' AND key > ? AND body IS NULL",
+    key,
+    eventKey(key, readingStart(db, key)),
+  )[0] ?? 0
 
 /** Those that are still there, in the order given. */
 export const readPastCalls = (db: Connection, keys: number[]): PastCall[] =>

@@ -3,11 +3,12 @@ import type { SeqRange, Verification } from '../../shared/audit/record.ts'
 import { DocketError } from '../../shared/errors.ts'
 import { asFields } from '../../shared/json.ts'
 import { expectsMark, problemWithHead, readSealedHead } from '../store/heads.ts'
-import { readRecords } from './read-ahead.ts'
-import type { StoredRecord } from './records.ts'
+import { readOriginals, readRecords } from './records.ts'
 import { readReceived } from '../store/seals.ts'
 import type { Connection } from '../store/connection.ts'
-import { sessionKey } from '../store/keys.ts'
+import { seqOf, sessionKey } from '../store/keys.ts'
+import type { LogRow } from '../store/log.ts'
+import { PackedEvent } from '../store/packs.ts'
 import { countEvents } from '../store/sessions.ts'
 import { SALT_BYTES } from '../chain/chain.ts'
 import { ownKeys } from './key.ts'
@@ -22,20 +23,18 @@ import { text } from '../chain/verify/messages.ts'
 const RECORDS_PER_TURN = 1024
 
 /** Rejects a row that could not be written as a line of an audit file. */
-function wellFormed([seq, , chain, isWithheld, saltOrDigest, body, , , hashedAs]: StoredRecord): ChainRecord {
-  if (isWithheld && saltOrDigest.length === 64) return { seq, chain, digest: saltOrDigest }
-  if (!isWithheld && saltOrDigest.length === 2 * SALT_BYTES)
-    return { seq, chain, salt: saltOrDigest, body: body ?? '', hashedAs }
+function wellFormed(row: LogRow, original: string | undefined): ChainRecord {
+  const [seq, { chain, salt, digest }] = [seqOf(row.key), row]
+  if (chain.length !== 64 && !(row instanceof PackedEvent && chain.length === 8)) throw new Flaw('edited', seq)
+  if (salt === null && digest?.length === 64) return { seq, chain, digest }
+  if (salt?.length === 2 * SALT_BYTES) return { seq, chain, salt, body: original ?? row.body ?? '' }
   throw new Flaw('malformed')
 }
 
-/** Checks the row's other columns against its event: the views read them, and the chain does not cover them. */
-function isShownAsItIs(stored: StoredRecord, { content }: CheckedRecord, isReceived: boolean): boolean {
-  const [, type, , , , , standIn, isFiledUnderSession] = stored
-  if (!isFiledUnderSession) return false
-  if (standIn === null) return !content || content.event.type === type
-  const shown = parseObject(standIn)
-  return isReceived && type === 'engine.event' && shown?.type === type && asFields(shown.data).data === content?.body
+/** Whether a row that stands in for a malformed event shows just that event's text. */
+function standsIn({ type, body }: LogRow, original: string): boolean {
+  const shown = parseObject(body ?? '')
+  return type === 'engine.event' && shown?.type === type && asFields(shown.data).data === original
 }
 
 /** Yields a stored session's records as it checks them, and returns the result. */
@@ -61,19 +60,24 @@ export function* checkedRecords(
     received && !keys.includes(received.seal.publicKey) ? undefined : keys,
   )
   checker.start(received?.originalId ?? sessionId)
-  const copies = new KeptCopies(received !== undefined)
+  const [copies, originals] = [new KeptCopies(received !== undefined), readOriginals(db, session)]
   try {
-    for (const stored of readRecords(db, session, expected)) {
-      const type = stored[1]
+    for (const row of readRecords(db, session)) {
+      const [{ type }, original] = [row, originals.get(row.key)]
       checker.line = checker.count + 2
       if (received && checker.count === expected) {
         // Renaming a received session appends a local event, which the file's seal does not cover.
         if (type === 'session.renamed') continue
         throw new Flaw('after-seal')
       }
-      const record = checker.add(wellFormed(stored))
-      if (!isShownAsItIs(stored, record, received !== undefined)) throw new Flaw('edited', record.seq)
-      record.copy = copies.add(record, type, record.content ? null : (stored[5]?.toString() ?? null))
+      const record = checker.add(wellFormed(row, original))
+      // The views read the row's other fields too, and the chain does not cover those.
+      const isShownAsItIs =
+        original === undefined
+          ? !record.content || record.content.event.type === type
+          : received && record.content && standsIn(row, original)
+      if (!row.isInPlace || !isShownAsItIs) throw new Flaw('edited', record.seq)
+      record.copy = copies.add(record, type, record.content ? null : (row.body?.toString() ?? null))
       // The key file's list of earlier keys is easier to forge than the keychain, so past the head only the current key
       // counts.
       if (type === 'record.sealed' && !received && !shortfall && expectsMark(db) && record.seq > (head?.count ?? 0))

@@ -1,17 +1,16 @@
 // Brings the index up to date with the event log, whichever process wrote to that.
-import type { DocketEvent } from '../../shared/events/index.ts'
 import { SEARCH_KINDS } from '../../shared/search.ts'
 import { INDEXED_TYPES, indexable, textsOf, TOKENIZER } from './words.ts'
 import type { Connection } from '../store/connection.ts'
-import { eventKey, LAST_SEQ, seqOf } from '../store/keys.ts'
+import { eventKey, seqOf } from '../store/keys.ts'
 import { dropEntries } from './forget.ts'
 import { type Place, ROW_ID, rowIdOf, shardOf, wordTable, writeIndex } from './index-file.ts'
-import { unpack } from '../store/packs.ts'
+import { rowAt, scanLog, storedEventOf } from '../store/log.ts'
 import { readingStart } from '../store/readings.ts'
 
 interface Progress extends Place {
   seq: number
-  chain: Buffer | null
+  chain: string | null
 }
 
 interface Changed {
@@ -34,11 +33,9 @@ const GROUP_EVENTS = 10_000
 /** A word in the first column is stored without its column's number, and most words are output. */
 const COLUMNS = ['output', ...SEARCH_KINDS.filter((kind) => kind !== 'output')] as const
 
-const EVENTS_AFTER = `SELECT key, iif(type IN (${INDEXED_TYPES.map((type) => `'${type}'`).join(', ')}), body, NULL) AS body
-  FROM events WHERE key > ? AND key <= ? ORDER BY key`
-
-const chainAt = (db: Connection, session: number, seq: number): Buffer | undefined =>
-  db.column<Buffer>('SELECT chain FROM events WHERE key = ?', eventKey(session, seq))[0]
+/** As much of an event's chain value as every event has stored. */
+const markAt = (db: Connection, session: number, seq: number): string | null =>
+  rowAt(db, eventKey(session, seq))?.chain.slice(0, 8) ?? null
 
 function ensureShard(index: Connection, shard: number): void {
   const table = wordTable(shard)
@@ -52,7 +49,7 @@ function ensureShard(index: Connection, shard: number): void {
 function progressOf(db: Connection, index: Connection, { session, events }: Changed): Progress {
   const known = index.get<Progress>('SELECT slot, base, dense, seq, chain FROM indexed WHERE session = ?', session)
   const start = readingStart(db, session)
-  if (known && known.seq >= start && (!known.chain || chainAt(db, session, known.seq)?.equals(known.chain)))
+  if (known && known.seq >= start && (!known.chain || markAt(db, session, known.seq) === known.chain))
     return known
   if (known) dropEntries(index, session)
   const [startedAt = 0] = db.column<number>("SELECT summary ->> 'startedAt' FROM summaries WHERE session = ?", session)
@@ -73,13 +70,12 @@ function indexSession(db: Connection, index: Connection, due: Due, deadline: num
     `INSERT INTO ${wordTable(shardOf(session))} (rowid, ${COLUMNS.join(', ')})
      VALUES (${ROW_ID}${', ?'.repeat(COLUMNS.length)})`,
   )
-  const rows = db.statement<{ key: number; body: string | null }>(EVENTS_AFTER)
   const [agent = ''] = db.column<string>("SELECT summary ->> 'agent' FROM summaries WHERE session = ?", session)
   let [seq, finished] = [from, true]
-  for (const { key, body } of rows.iterate(eventKey(session, from), eventKey(session, LAST_SEQ))) {
-    seq = seqOf(key)
-    if (body === null) continue
-    const texts = textsOf(JSON.parse(unpack(db, key, body)) as DocketEvent, agent)
+  for (const row of scanLog(db, session, { after: from })) {
+    seq = seqOf(row.key)
+    if (!INDEXED_TYPES.includes(row.type)) continue
+    const texts = textsOf(storedEventOf(row).event, agent)
     const columns = COLUMNS.map((kind) => (texts[kind] ? indexable(texts[kind]) : null))
     if (columns.some(Boolean)) insert.run(rowIdOf(due, seq), columns)
     if (performance.now() > deadline) {
@@ -87,7 +83,7 @@ function indexSession(db: Connection, index: Connection, due: Due, deadline: num
       break
     }
   }
-  index.run('UPDATE indexed SET seq = ?, chain = ? WHERE session = ?', seq, chainAt(db, session, seq) ?? null, session)
+  index.run('UPDATE indexed SET seq = ?, chain = ? WHERE session = ?', seq, markAt(db, session, seq), session)
   return finished
 }
 

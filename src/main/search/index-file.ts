@@ -13,7 +13,7 @@ const text = defineMessages({
 })
 
 /** Raise it whenever the tables, or the words taken from an event, change. */
-const INDEX_VERSION = 4
+const INDEX_VERSION = 5
 
 /** Removing words for good means rewriting their table, so each table holds only this many sessions. */
 const SESSIONS_PER_SHARD = 256
@@ -30,7 +30,7 @@ const SCHEMA = `
     base    INTEGER NOT NULL,
     dense   INTEGER NOT NULL,
     seq     INTEGER NOT NULL,         -- The last event indexed,
-    chain   BLOB                      -- and its chain value, which tells when the store is another one.
+    chain   TEXT                      -- and the start of its chain value, which tells when the store is another one.
   );
   CREATE INDEX indexed_by_shard ON indexed (shard, slot);
   CREATE INDEX indexed_by_base ON indexed (shard, base + dense);

@@ -13,7 +13,7 @@ const BEYOND_LATIN = /[\u0e00-\uffff]+/g
 
 export const TOKENIZER = "unicode61 remove_diacritics 2 categories 'L* N* Co So'"
 
-export const INDEXED_TYPES: EventType[] = [
+export const INDEXED_TYPES: string[] = [
   'user.message_submitted',
   'assistant.message_completed',
   'tool.called',
@@ -21,7 +21,7 @@ export const INDEXED_TYPES: EventType[] = [
   'run.error',
   'session.started',
   'session.renamed',
-]
+] satisfies EventType[]
 
 export type Texts = Partial<Record<SearchKind, string>>
 

@@ -1,6 +1,13 @@
 import Sqlite from 'better-sqlite3'
 import { codeOf } from '../../shared/errors.ts'
 
+/**
+ * SQLite prepares a statement anew for each run if the values might change its plan, which takes ten times as long as a
+ * look-up. A plus before a parameter changes no value, and keeps it from the planner.
+ */
+const hidingValues = (sql: string): string =>
+  sql.replace(/'[^']*'|"[^"]*"|(\?|[@:]\w+)/g, (part, parameter) => (parameter ? `+${part}` : part))
+
 /** One SQLite connection, with its statements prepared once. */
 export class Connection {
   readonly sqlite: Sqlite.Database
@@ -18,7 +25,7 @@ export class Connection {
 
   statement<Row = unknown>(sql: string): Sqlite.Statement<unknown[], Row> {
     let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = this.sqlite.prepare(sql)))
+    if (!statement) this.#statements.set(sql, (statement = this.sqlite.prepare(hidingValues(sql))))
     return statement as Sqlite.Statement<unknown[], Row>
   }
 

@@ -17,7 +17,7 @@ export const deleteSomeByKey = (db: Connection, tables: string[], session: numbe
 
 function clearSome(db: Connection, session: number): boolean {
   const hasKeyed = deleteSomeByKey(db, [...LEDGER_TABLES, 'events', 'packs', 'unreadable_events'], session)
-  const isMore = deleteSome(db, DERIVED_TABLES, 'session = ?', session) || hasKeyed
+  const isMore = deleteSome(db, [...DERIVED_TABLES, 'packed_ids'], 'session = ?', session) || hasKeyed
   if (!isMore) db.run('DELETE FROM dropped_sessions WHERE session = ?', session)
   return isMore
 }

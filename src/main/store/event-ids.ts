@@ -1,5 +1,5 @@
-// The `id` column only finds an event, whose body has the id itself. So it holds a short hash in place of a long id,
-// which the table and its index would each repeat. Rows from version 1 have the id as it is, and look-ups try both.
+// A stored id only finds an event, whose body has the id itself. So a short hash is stored in place of a long id.
+// Events from version 1 have the id as it is, and look-ups try both.
 import { hash } from 'node:crypto'
 import type { StoredEvent } from '../../shared/events/index.ts'
 import type { Connection } from './connection.ts'
@@ -17,14 +17,18 @@ export function shortId(id: string): string {
   return hash('sha256', id.slice(0, end), 'base64').slice(0, HASH_CHARACTERS) + id.slice(end)
 }
 
+/** A table of `session`, `id` and `key`, for the events in rows and those that were packed. */
+export const EVENT_IDS =
+  '(SELECT session, id, key FROM events UNION ALL SELECT session, id, (session << 32) + seq FROM packed_ids)'
+
+const BY_ID = `SELECT key FROM ${EVENT_IDS} WHERE session = ? AND id IN (?, ?)`
+
+export const keyOfIds = (db: Connection, session: number, short: string, whole: string): number | undefined =>
+  db.column<number>(BY_ID, session, short, whole)[0]
+
 /** `prefix` is that of an id that was set aside. */
 export const keyOfEvent = (db: Connection, session: number, id: string, prefix = ''): number | undefined =>
-  db.column<number>(
-    'SELECT key FROM events WHERE session = ? AND id IN (?, ?)',
-    session,
-    prefix + shortId(id),
-    prefix + id,
-  )[0]
+  keyOfIds(db, session, prefix + shortId(id), prefix + id)
 
 export function seqOfEvent(db: Connection, session: number, id: string): number | undefined {
   const key = keyOfEvent(db, session, id)

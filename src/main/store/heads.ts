@@ -6,7 +6,7 @@ import { codeOf, messageOf } from '../../shared/errors.ts'
 import { type HeadsMark, receiptOf, type SigningKey } from '../chain/signature.ts'
 import type { Connection } from './connection.ts'
 import { databaseFile } from './failures.ts'
-import { eventKey, LAST_SEQ } from './keys.ts'
+import { LAST_SEQ } from './keys.ts'
 import { resolveSessionId } from './sessions.ts'
 import {
   findHead,
@@ -17,7 +17,7 @@ import {
   signHeads,
   writeHeadsFile,
 } from './heads-file.ts'
-import { chainAt } from './witness.ts'
+import { chainAt, headOf } from './log.ts'
 
 interface HeadsState {
   mark?: HeadsMark
@@ -99,13 +99,11 @@ export function readSealedHead(db: Connection, sessionId: string): KeptHead | un
 export function problemWithHead(db: Connection, head: KeptHead | undefined): HeadProblem | undefined {
   if (!head || head.isStale) return undefined
   const session = keyOf(db, head.sessionId)
-  const hasEventsFrom = (seq: number): boolean =>
-    session !== undefined &&
-    !!db.get('SELECT 1 FROM events WHERE key BETWEEN ? AND ?', eventKey(session, seq), eventKey(session, LAST_SEQ))
-  if (session === undefined || !hasEventsFrom(1)) return 'missing-session'
+  const last = session === undefined ? undefined : headOf(db, session)
+  if (session === undefined || !last) return 'missing-session'
   if (head.doubted) return 'heads-changed'
   if (chainAt(db, session, head.count) === head.chain) return undefined
-  return hasEventsFrom(head.count) ? 'rewritten' : 'behind-seal'
+  return last.count >= head.count ? 'rewritten' : 'behind-seal'
 }
 
 /** Changes and signs the heads file. If it was tampered with, every head is first marked as doubted. */

@@ -2,11 +2,11 @@ import type { EventType, StoredEvent } from '../../shared/events/index.ts'
 import type { Call } from '../../shared/views.ts'
 import type { Connection } from './connection.ts'
 import { readCall } from './derived.ts'
-import { eventKey, sessionKey } from './keys.ts'
-import { selectEvents } from './log.ts'
+import { sessionKey } from './keys.ts'
+import { scanLog, storedEventOf } from './log.ts'
 import { readingStart } from './readings.ts'
 
-/** A session's latest events of these types, oldest first. `limit` holds for each type. */
+/** A session's latest events of these types, oldest first. `limit` holds for each type, and -1 takes them all. */
 export function readEventsOfTypes(
   db: Connection,
   sessionId: string,
@@ -15,10 +15,11 @@ export function readEventsOfTypes(
   afterSeq = 0,
 ): StoredEvent[] {
   const session = sessionKey(db, sessionId)
-  const after = eventKey(session, Math.max(afterSeq, readingStart(db, session)))
-  const select =
-    'SELECT key, body FROM events WHERE session = ? AND type = ? AND key > ? AND body IS NOT NULL ORDER BY key DESC LIMIT ?'
-  return types.flatMap((type) => selectEvents(db, select, session, type, after, limit)).sort((a, b) => a.seq - b.seq)
+  const after = Math.max(afterSeq, readingStart(db, session))
+  return types
+    .flatMap((type) => [...scanLog(db, session, { after, type, newestFirst: true }).take(limit < 0 ? Infinity : limit)])
+    .map(storedEventOf)
+    .sort((a, b) => a.seq - b.seq)
 }
 
 /** A session's latest calls of these tools, oldest first. `limit` holds for each tool. */

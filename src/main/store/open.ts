@@ -10,6 +10,7 @@ import { blockFor } from './short-writes.ts'
 import { settle } from './upkeep.ts'
 import { damagedStore, databaseFile, explainFailure, isStoreFailure, LOCK_PATIENCE_MS } from './failures.ts'
 import { text } from './messages.ts'
+import { packsTable } from './migrations/2-packs.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 
 const versionOf = (db: Connection): number => db.pragma('user_version')
@@ -36,6 +37,17 @@ function migrate(db: Connection, migrations: string[]): void {
   for (const step of migrations.slice(versionOf(db))) db.sqlite.exec(step)
   db.sqlite.pragma(`user_version = ${migrations.length}`)
   if (!derivedTablesAreCurrent(db)) replaceDerivedTables(db)
+}
+
+/** Lets `read` see the log of a backup that has not been upgraded. Version 1 has no packs, so it is shown an empty table. */
+export function readAnyVersion<Result>(db: Connection, read: () => Result): Result {
+  if (versionOf(db) > 1) return read()
+  db.sqlite.exec(packsTable.replace('TABLE', 'TEMP TABLE'))
+  try {
+    return read()
+  } finally {
+    db.sqlite.exec('DROP TABLE temp.packs')
+  }
 }
 
 /** Brings a backup to this version, so that it can be changed like the store. */

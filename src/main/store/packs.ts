@@ -1,26 +1,32 @@
-// Bulky events are compressed together, in packs. The `body` of such an event's row is a pointer, `@SEQ,START,END`: the
-// pack that starts at that `seq`, and the event's bytes in it. Read the body of a `PACKED_TYPES` event through `unpack`.
+// Most events have no row. They are compressed together in packs, which hold all that their rows would. The packs of a
+// session follow one another, and the rows of its other events lie in between. `log.ts` reads both as one.
 import zlib from 'node:zlib'
 import type { EventType } from '../../shared/events/index.ts'
 import type { Connection } from './connection.ts'
-import { seqOf } from './keys.ts'
+import { type Passage, readPassages, storePassages, takePassages } from './passages.ts'
+
+/** SQL cannot look into these. Every other type has a row, for `body ->> …`. A type's place here is its stored code. */
+const PACKED_TYPES: string[] = [
+  'tool.called',
+  'tool.result',
+  'permission.requested',
+  'permission.granted',
+  'assistant.message_completed',
+  'context.compacted',
+  'engine.event',
+  'usage.recorded',
+  'subagent.started',
+  'subagent.completed',
+  'import.read',
+] satisfies EventType[]
 
 /**
- * SQL cannot look into these. Every other type stays JSON, for `body ->> …`. Usage has packs of its own, since it is
- * counted without the rest.
+ * Where the fields of an event's entry start: its distance from the pack's first event, its type's code, the end of its
+ * body, its salt, and the first bytes of its chain value. Those are enough to name an edited event, and the whole value
+ * follows from the events before it.
  */
-const PACKED_TYPES: EventType[][] = [
-  [
-    'tool.called',
-    'tool.result',
-    'permission.requested',
-    'permission.granted',
-    'assistant.message_completed',
-    'context.compacted',
-    'engine.event',
-  ],
-  ['usage.recorded'],
-]
+const [DISTANCE, TYPE, END, SALT, CHECK, ENTRY_BYTES] = [0, 2, 3, 7, 23, 27]
+const LONGEST_SPAN = 0xffff
 
 /** Reading one event unpacks its whole pack. */
 const PACK_CHARACTERS = 2 ** 17
@@ -30,123 +36,197 @@ const KEPT_PACKS = 8
 /** A character of a string takes at most this many bytes. */
 const WIDEST = 3
 
+/** The type's bit in a pack's `types`, or 0 for a type that is never packed. */
+export const bitOf = (type: string): number => (PACKED_TYPES.includes(type) ? 1 << PACKED_TYPES.indexOf(type) : 0)
+
+export interface Packable {
+  /** Only the distances between keys count. */
+  key: number
+  type: string
+  salt: string | null
+  body: string | null
+}
+
+export interface NewPack {
+  /** The indexes of its events among those that were given. */
+  members: number[]
+  types: number
+  size: number
+  entries: Buffer
+  bytes: Buffer
+  passages: Passage[]
+}
+
 const filling = Buffer.allocUnsafe(WIDEST * PACK_CHARACTERS)
 
-const kept = new WeakMap<Connection, Map<number, Buffer>>()
+function fill(db: Connection, all: Packable[], members: number[], characters: number): NewPack {
+  const events = members.map((index) => all[index]!)
+  const unpacked = characters > PACK_CHARACTERS ? Buffer.allocUnsafe(Buffer.byteLength(events[0]!.body!)) : filling
+  const entries = Buffer.allocUnsafe(events.length * ENTRY_BYTES)
+  const enginePlaces: [number, number][] = []
+  let [size, types, at] = [0, 0, 0]
+  for (const { key, type, salt, body } of events) {
+    const start = size
+    size += unpacked.write(body!, start)
+    types |= bitOf(type)
+    if (type === 'engine.event') enginePlaces.push([start, size])
+    entries.writeUInt16LE(key - events[0]!.key, at + DISTANCE)
+    entries[at + TYPE] = PACKED_TYPES.indexOf(type)
+    entries.writeUInt32LE(size, at + END)
+    entries.write(salt!, at + SALT, 'hex')
+    at += ENTRY_BYTES
+  }
+  const passages = takePassages(db, unpacked, enginePlaces)
+  const bytes = zlib.zstdCompressSync(unpacked.subarray(0, size), {
+    chunkSize: (size >> 1) + zlib.constants.Z_MIN_CHUNK,
+    params: { [zlib.constants.ZSTD_c_compressionLevel]: 2 },
+  })
+  // Text that is erased later must not linger here.
+  unpacked.fill(0, 0, size)
+  return { members, types, size, entries, bytes, passages }
+}
+
+/** Compresses events of one session, which needs no lock. An event with no salt stays out. */
+export function pack(db: Connection, events: Packable[]): NewPack[] {
+  const packs: NewPack[] = []
+  let [members, characters, first]: [number[], number, number] = [[], 0, 0]
+  for (const [index, { key, type, salt, body }] of events.entries()) {
+    if (!bitOf(type) || salt === null || body === null) continue
+    if (members.length > 0 && (characters + body.length > PACK_CHARACTERS || key - first > LONGEST_SPAN)) {
+      packs.push(fill(db, events, members, characters))
+      ;[members, characters] = [[], 0]
+    }
+    if (members.push(index) === 1) first = key
+    characters += body.length
+  }
+  if (characters >= LEAST_CHARACTERS || members.length >= LEAST_EVENTS) packs.push(fill(db, events, members, characters))
+  return packs
+}
+
+/** Inside a write. `events` are those that were packed, now with their keys and chain values. */
+export function storePack(db: Connection, made: NewPack, events: { key: number; chain: string }[]): void {
+  const { members, types, size, entries, bytes, passages } = made
+  const [first, last] = [events[members[0]!]!, events[members.at(-1)!]!]
+  for (const [at, index] of members.entries())
+    entries.write(events[index]!.chain, at * ENTRY_BYTES + CHECK, ENTRY_BYTES - CHECK, 'hex')
+  const values = [first.key, last.key - first.key, types, size, first.chain + last.chain, entries, bytes]
+  db.run('INSERT INTO packs VALUES (?, ?, ?, ?, unhex(?), ?, ?)', values)
+  storePassages(db, first.key, passages)
+  db.onRollback(() => forgetPacks(db))
+}
+
+interface PackRow {
+  span: number
+  types: number
+  size: number
+  chains: string
+  entries: Buffer
+  bytes: Buffer
+  /** The key of the pack after it. */
+  next: number | null
+}
+
+/** A pack as it was read. Nothing in it has been checked, and it is unpacked only when a body is asked for. */
+export class Pack {
+  readonly key: number
+  /** 0 if the columns that readers find it by are untrue, since some of them would then see events that others miss. */
+  readonly count: number
+  readonly row: PackRow
+  readonly #passages: Passage[]
+  #unpacked?: Buffer
+
+  constructor(db: Connection, key: number) {
+    this.key = key
+    this.row = db.get<PackRow>(
+      `SELECT span, types, size, lower(hex(chains)) AS chains, entries, bytes,
+         (SELECT min(key) FROM packs INDEXED BY packs_listed WHERE key > @key) AS next
+       FROM packs WHERE key = @key`,
+      { key },
+    )!
+    const { span, types, entries, next } = this.row
+    this.#passages = readPassages(db, key)
+    const count = Math.floor(entries.length / ENTRY_BYTES)
+    let [held, last, rises] = [0, key - 1, count > 0 && this.keyAt(0) === key]
+    for (let index = 0; index < count; index++) {
+      held |= bitOf(this.typeAt(index))
+      rises &&= last < (last = this.keyAt(index))
+    }
+    this.count = rises && held === types && last === key + span && last < (next ?? Infinity) ? count : 0
+  }
+
+  /** A pack that is damaged reads as empty, so a check of the chain names its first event as edited. */
+  get unpacked(): Buffer {
+    if (this.#unpacked) return this.#unpacked
+    try {
+      const { bytes, size } = this.row
+      this.#unpacked = zlib.zstdDecompressSync(bytes, { chunkSize: size + zlib.constants.Z_MIN_CHUNK })
+      for (const passage of this.#passages) passage.bytes.copy(this.#unpacked, passage.start)
+    } catch {
+      this.#unpacked = Buffer.of()
+    }
+    return this.#unpacked
+  }
+
+  keyAt(index: number): number {
+    return this.key + this.row.entries.readUInt16LE(index * ENTRY_BYTES + DISTANCE)
+  }
+
+  typeAt(index: number): string {
+    return PACKED_TYPES[this.row.entries[index * ENTRY_BYTES + TYPE]!] ?? ''
+  }
+}
+
+/** What an event's row would hold. Each field is read only when it is asked for. */
+export class PackedEvent {
+  readonly key: number
+  readonly type: string
+  readonly digest = null
+  readonly isInPlace = 1
+  readonly pack: Pack
+  readonly #index: number
+
+  constructor(holder: Pack, index: number) {
+    this.key = holder.keyAt(index)
+    this.type = holder.typeAt(index)
+    this.pack = holder
+    this.#index = index
+  }
+
+  get chain(): string {
+    if (this.#index === this.pack.count - 1) return this.pack.row.chains.slice(64)
+    return this.#index === 0 ? this.pack.row.chains.slice(0, 64) : this.#hex(CHECK, ENTRY_BYTES)
+  }
+
+  get salt(): string {
+    return this.#hex(SALT, CHECK)
+  }
+
+  get body(): Buffer {
+    const [{ entries }, at] = [this.pack.row, this.#index * ENTRY_BYTES + END]
+    return this.pack.unpacked.subarray(this.#index && entries.readUInt32LE(at - ENTRY_BYTES), entries.readUInt32LE(at))
+  }
+
+  #hex(from: number, to: number): string {
+    return this.pack.row.entries.toString('hex', this.#index * ENTRY_BYTES + from, this.#index * ENTRY_BYTES + to)
+  }
+}
+
+const kept = new WeakMap<Connection, Map<number, Pack>>()
 
 export const forgetPacks = (db: Connection): void => void kept.delete(db)
 
-/** Packs stay unpacked only for this turn of the event loop, so erased text does not linger in other connections. */
-function keep(db: Connection, key: number, bytes: Buffer): Buffer {
+/**
+ * Call it in the snapshot that gave the key and the size, which an erasure changes. Packs are kept only for this turn of
+ * the event loop, so erased text does not linger in other connections.
+ */
+export function readPack(db: Connection, key: number, size: number): Pack {
   let packs = kept.get(db)
   if (!packs) {
     kept.set(db, (packs = new Map()))
     setImmediate(forgetPacks, db)
   }
-  if (packs.set(key, bytes).size > KEPT_PACKS) packs.delete(packs.keys().next().value!)
-  return bytes
-}
-
-/** A pack that is missing or damaged reads as empty, so a check of the chain names its first event as edited. */
-function readPack(db: Connection, key: number): Buffer {
-  const row = db.get<{ size: number; bytes: Buffer }>('SELECT size, bytes FROM packs WHERE key = ?', key)
-  try {
-    return row ? zlib.zstdDecompressSync(row.bytes, { chunkSize: row.size + zlib.constants.Z_MIN_CHUNK }) : Buffer.of()
-  } catch {
-    return Buffer.of()
-  }
-}
-
-const compress = (bytes: Buffer): Buffer =>
-  zlib.zstdCompressSync(bytes, {
-    chunkSize: (bytes.length >> 1) + zlib.constants.Z_MIN_CHUNK,
-    params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 },
-  })
-
-function writePack(db: Connection, key: number, size: number, packed: Buffer): void {
-  db.run('REPLACE INTO packs VALUES (?, ?, ?)', key, size, packed)
-  kept.get(db)?.delete(key)
-  db.onRollback(() => forgetPacks(db))
-}
-
-const isPointer = (stored: string): boolean => stored[0] === '@'
-
-function follow(key: number, pointer: string): [pack: number, start: number, end: number] {
-  // This runs for every event that is read, and `split` takes three times as long.
-  const [first, last] = [pointer.indexOf(','), pointer.lastIndexOf(',')]
-  const seq = Number(pointer.slice(1, first))
-  return [key - seqOf(key) + seq, Number(pointer.slice(first + 1, last)), Number(pointer.slice(last + 1))]
-}
-
-/** An event's JSON, as text or as bytes. Call it while the row is being iterated, or in its transaction. */
-export function unpackBytes(db: Connection, key: number, stored: string): string | Buffer {
-  if (!isPointer(stored)) return stored
-  const [packKey, start, end] = follow(key, stored)
-  return (kept.get(db)?.get(packKey) ?? keep(db, packKey, readPack(db, packKey))).subarray(start, end)
-}
-
-/** `unpackBytes`, always as text. */
-export const unpack = (db: Connection, key: number, stored: string): string => unpackBytes(db, key, stored).toString()
-
-/** Inside a write: overwrites these rows' bytes in their packs. The other events keep their places. */
-export function blankInPacks(db: Connection, rows: { key: number; body: string }[]): void {
-  const places = rows.filter(({ body }) => isPointer(body)).map(({ key, body }) => follow(key, body))
-  for (const [packKey, inPack] of Map.groupBy(places, ([key]) => key)) {
-    const bytes = readPack(db, packKey)
-    for (const [, start, end] of inPack) bytes.subarray(start, end).fill(0)
-    writePack(db, packKey, bytes.length, compress(bytes))
-  }
-}
-
-export interface Pack {
-  size: number
-  bytes: Buffer
-  /** Each event's index among those that were given, and its place in the unpacked bytes. */
-  members: [index: number, start: number, end: number][]
-}
-
-interface Unpacked {
-  index: number
-  body: string
-}
-
-function fill(events: Unpacked[], characters: number): Pack {
-  const bytes = characters > PACK_CHARACTERS ? Buffer.allocUnsafe(Buffer.byteLength(events[0]!.body)) : filling
-  let size = 0
-  const members = events.map(({ index, body }): Pack['members'][0] => [index, size, (size += bytes.write(body, size))])
-  const packed = compress(bytes.subarray(0, size))
-  // Text that is erased later must not linger here.
-  bytes.fill(0, 0, size)
-  return { size, bytes: packed, members }
-}
-
-function* packsOf(events: Unpacked[]): Generator<Pack> {
-  let [first, characters] = [0, 0]
-  for (const [at, { body }] of events.entries()) {
-    if (at > first && characters + body.length > PACK_CHARACTERS) {
-      yield fill(events.slice(first, at), characters)
-      ;[first, characters] = [at, 0]
-    }
-    characters += body.length
-  }
-  if (characters >= LEAST_CHARACTERS || events.length >= LEAST_EVENTS) yield fill(events.slice(first), characters)
-}
-
-/** Compresses events of one session, which needs no lock. An event with no `type` stays out. */
-export function pack(events: { type?: string; body?: string }[]): Pack[] {
-  const groups = PACKED_TYPES.map((): Unpacked[] => [])
-  for (const [index, { type, body = '' }] of events.entries())
-    groups[PACKED_TYPES.findIndex((types) => types.includes(type as EventType))]?.push({ index, body })
-  return groups.flatMap((group) => [...packsOf(group)])
-}
-
-/** Inside a write. Returns, by an event's index, the pointer that its row gets in place of the body. */
-export function storePacks(db: Connection, packs: Pack[], keyOf: (index: number) => number): Map<number, string> {
-  const pointers = new Map<number, string>()
-  for (const { size, bytes, members } of packs) {
-    const key = keyOf(members[0]![0])
-    writePack(db, key, size, bytes)
-    for (const [index, start, end] of members) pointers.set(index, `@${seqOf(key)},${start},${end}`)
-  }
-  return pointers
+  let found = packs.get(key)
+  if (found?.row.size !== size) packs.set(key, (found = new Pack(db, key)))
+  if (packs.size > KEPT_PACKS) packs.delete(packs.keys().next().value!)
+  return found
 }

@@ -2,6 +2,13 @@ import type { Page, PageRequest } from '../../shared/views.ts'
 import type { Connection } from './connection.ts'
 import { eventKey, LAST_SEQ } from './keys.ts'
 
+/** Each list runs away from the page's pivot, and has one row more than was asked for if there is one. */
+export const pageOf = <Row>({ before, after }: PageRequest, earlier: Row[], later: Row[]): Page<Row> => ({
+  items: [...earlier.slice(0, before).reverse(), ...later.slice(0, after)],
+  hasBefore: earlier.length > before,
+  hasAfter: later.length > after,
+})
+
 /**
  * A page of `select`, which must end in a WHERE clause and have an event key named `key`.
  * It seeks by key, so its cost does not depend on where in a session it lies. With `asOf`, the list ends there.
@@ -29,9 +36,5 @@ export function readPage<Row>(
     end,
     request.after + 1,
   )
-  return {
-    items: [...earlier.slice(0, request.before).reverse(), ...later.slice(0, request.after)],
-    hasBefore: earlier.length > request.before,
-    hasAfter: later.length > request.after,
-  }
+  return pageOf(request, earlier, later)
 }

@@ -1,5 +1,5 @@
 // A session that was read again holds several readings of its log, and only the last one counts. Their events have the
-// same ids, so in the `id` column, which the chain does not cover, an earlier reading's are set aside as `SEQ~ID`.
+// same ids, so among the stored ids, which the chain does not cover, an earlier reading's are set aside as `SEQ~ID`.
 import type { Connection } from './connection.ts'
 import { keyOfEvent } from './event-ids.ts'
 import { eventKey, seqOf } from './keys.ts'
@@ -20,11 +20,16 @@ export function setIdsAside(db: Connection, session: number, start: number): voi
     session,
     eventKey(session, start),
   )
+  const range = { session, prefix: asidePrefix(start), from: seqOf(earlier[0] ?? 0), start }
   db.run(
-    'UPDATE events SET id = ? || id WHERE key >= ? AND key < ? AND body IS NOT NULL',
-    asidePrefix(start),
-    earlier[0] ?? eventKey(session, 0),
-    eventKey(session, start),
+    `UPDATE events SET id = @prefix || id
+     WHERE key >= (@session << 32) + @from AND key < (@session << 32) + @start AND body IS NOT NULL`,
+    range,
+  )
+  db.run(
+    `UPDATE packed_ids SET id = @prefix || id WHERE session = @session AND seq >= @from AND seq < @start
+       AND NOT EXISTS (SELECT 1 FROM events WHERE key = (@session << 32) + seq AND body IS NULL)`,
+    range,
   )
 }
 

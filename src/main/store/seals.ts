@@ -13,7 +13,7 @@ import { reasons, text } from '../chain/verify/messages.ts'
 import { appendEvents } from './append.ts'
 import type { Connection } from './connection.ts'
 import { sessionKey } from './keys.ts'
-import { readEvent, readHead } from './log.ts'
+import { chainAt, readEvent, readHead } from './log.ts'
 import {
   dropHead,
   expectMark,
@@ -24,7 +24,7 @@ import {
   readSealedHead,
   stampOfHeads,
 } from './heads.ts'
-import { chainAt, forgetWitnessed, lostHead, unwitnessed } from './witness.ts'
+import { forgetWitnessed, lostHead, unwitnessed } from './witness.ts'
 
 type Notes = Pick<ChainSeal, 'afterCrash' | 'erased'>
 

@@ -1,17 +1,18 @@
 // What an upgrade, an erasure or a deletion leaves to do. Every step commits with its progress, so it may be cut off anywhere.
+import { SALT_BYTES } from '../chain/chain.ts'
 import type { Connection } from './connection.ts'
 import { clearSomeDropped, nextDropped } from './drop-session.ts'
-import { LAST_SEQ, seqOf } from './keys.ts'
-import { type BodyRow, bodyAt } from './log.ts'
-import { forgetPacks, pack, storePacks } from './packs.ts'
+import { bodyAt } from './log.ts'
+import { type NewRow, storePacks } from './log-writes.ts'
 import { fillSome } from './rebuild.ts'
 import { isAgentAtWork, writeBriefly } from './short-writes.ts'
 
 const CHARACTERS_PER_STEP = 2 ** 18
 
-/** Rows with no salt are erased. A masked copy in one is left as it is, since a pack may still go by its key. */
-const TO_PACK = `SELECT key, type, body, body GLOB '@*' AS isPacked FROM events
-  WHERE key > ? AND salt NOT NULL AND body NOT NULL ORDER BY key`
+/** Erased rows and stand-ins stay as they are, and so do rows with a flaw that packing would hide. */
+const TO_PACK = `SELECT key, session, id, type, lower(hex(chain)) AS chain, lower(hex(salt)) AS salt, NULL AS digest, body
+  FROM events WHERE key > ? AND key < ? AND body NOT NULL AND length(salt) = ${SALT_BYTES} AND length(chain) = 32
+    AND session = key >> 32 AND key NOT IN (SELECT key FROM unreadable_events) ORDER BY key`
 
 /** The progress stays on record, at this value, until the file has been written anew. */
 const ALL_PACKED = Number.MAX_SAFE_INTEGER
@@ -19,27 +20,27 @@ const ALL_PACKED = Number.MAX_SAFE_INTEGER
 const packedUpTo = (db: Connection): number | undefined =>
   db.column<number>("SELECT value FROM meta WHERE name = 'packed_up_to'")[0]
 
-/** Inside a write: packs some events of one session that version 1 stored. Returns whether there were any. */
+/** Inside a write: packs some events of one session that version 1 stored. Returns whether any may be left. */
 function packSome(db: Connection): boolean {
   const after = packedUpTo(db)
   if (after === undefined) return false
-  const rows: (BodyRow & { type: string; isPacked: number })[] = []
-  let [characters, end] = [0, Infinity]
-  for (const row of db.statement<(typeof rows)[number]>(TO_PACK).iterate(after)) {
-    if (row.key > end || characters > CHARACTERS_PER_STEP) break
-    end = row.key - seqOf(row.key) + LAST_SEQ
-    characters += row.body.length
+  // Events that came after the upgrade may be in packs, and no new pack may reach across those.
+  const [nextPack] = db.column<number | null>('SELECT min(key) FROM packs WHERE key > ?', after)
+  const rows: (NewRow & { session: number })[] = []
+  let characters = 0
+  for (const row of db.statement<(typeof rows)[number]>(TO_PACK).iterate(after, nextPack ?? ALL_PACKED)) {
+    if (row.session !== (rows[0] ?? row).session || characters > CHARACTERS_PER_STEP) break
+    characters += row.body!.length
     rows.push(row)
   }
-  const plain = rows.filter(({ isPacked }) => !isPacked)
-  const keyOf = (index: number): number => plain[index]!.key
-  for (const [index, pointer] of storePacks(db, pack(plain), keyOf))
-    db.run('UPDATE events SET body = ? WHERE key = ?', pointer, keyOf(index))
+  const left = new Set(storePacks(db, rows[0]?.session ?? 0, rows))
+  const packed = rows.filter((row) => !left.has(row))
+  for (const { key } of packed) db.run('DELETE FROM events WHERE key = ?', key)
   // This commit gives up the original text, so the packs are first read back from the database.
-  forgetPacks(db)
-  if (plain.some(({ key, body }) => bodyAt(db, key) !== body)) throw new Error('A pack did not read back as written.')
-  db.run("UPDATE meta SET value = ? WHERE name = 'packed_up_to'", rows.at(-1)?.key ?? ALL_PACKED)
-  return rows.length > 0
+  if (packed.some(({ key, body }) => bodyAt(db, key) !== body)) throw new Error('A pack did not read back as written.')
+  const done = rows.at(-1)?.key ?? nextPack ?? ALL_PACKED
+  db.run("UPDATE meta SET value = ? WHERE name = 'packed_up_to'", done)
+  return done < ALL_PACKED
 }
 
 /** False for a file from version 1. Such a file cannot give pages back, and its free space may hold deleted text. */

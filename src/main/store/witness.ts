@@ -2,8 +2,7 @@
 // unsigned in the database, where anyone could have written them.
 import type { SeqRange } from '../../shared/audit/record.ts'
 import type { Connection } from './connection.ts'
-import { eventKey } from './keys.ts'
-import type { ChainHead } from './log.ts'
+import { chainAt, type ChainHead } from './log.ts'
 
 interface Witnessed {
   ranges: SeqRange[]
@@ -12,9 +11,6 @@ interface Witnessed {
 }
 
 const witnessedByConnection = new WeakMap<Connection, Map<number, Witnessed | undefined>>()
-
-export const chainAt = (db: Connection, session: number, seq: number): string | undefined =>
-  db.column<string>('SELECT lower(hex(chain)) FROM events WHERE key = ?', eventKey(session, seq))[0]
 
 function witnessedBy(db: Connection): Map<number, Witnessed | undefined> {
   if (!witnessedByConnection.has(db)) witnessedByConnection.set(db, new Map())

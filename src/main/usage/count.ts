@@ -6,8 +6,8 @@ import { parseObject } from '../agents/logs/reading/salvage.ts'
 import { readOwnPrices } from '../config/prices/own.ts'
 import { modelOf, Pricing } from '../config/prices/pricing.ts'
 import type { Connection } from '../store/connection.ts'
-import { eventKey, seqOf } from '../store/keys.ts'
-import { selectBodies } from '../store/log.ts'
+import { seqOf } from '../store/keys.ts'
+import { scanLog } from '../store/log.ts'
 import { ADD_FIGURES, USAGE_FIGURES } from '../store/migrations/2-usage.ts'
 import { PROJECT } from '../store/projects.ts'
 import { readingStart } from '../store/readings.ts'
@@ -46,28 +46,23 @@ function figuresOf(request: DocketEvent<'usage.recorded'>['data'], dollars: numb
   ].map((figure) => Math.max(0, Math.min(Math.round(figure) || 0, MOST)))
 }
 
-/** A session's next requests, summed by subagent, day and model. A limit of -1 takes them all. */
+/** A session's next requests, summed by subagent, day and model. */
 function sumRequests(db: Connection, pricing: Pricing, session: number, afterSeq: number, limit: number): Batch {
   const about = db.get<{ model: string | null; startedAt: number }>(
     "SELECT summary ->> 'model' AS model, summary ->> 'startedAt' AS startedAt FROM summaries WHERE session = ?",
     session,
   )
   if (!about) return { sums: [], seq: afterSeq, hasMore: false }
-  const events = selectBodies(
-    db,
-    `SELECT key, body FROM events INDEXED BY events_by_type
-     WHERE session = ? AND type = 'usage.recorded' AND key > ? AND body NOT NULL ORDER BY key LIMIT ?`,
-    session,
-    eventKey(session, afterSeq || readingStart(db, session)),
-    limit,
-  )
+  const after = afterSeq || readingStart(db, session)
   const sums = new Map<string, Batch['sums'][number]>()
-  for (const { body } of events) {
+  let [seq, count] = [afterSeq, 0]
+  for (const { key, body } of scanLog(db, session, { after, type: 'usage.recorded' }).take(limit)) {
+    ;[seq, count] = [seqOf(key), count + 1]
     const {
       timestamp,
       parentId = MAIN_AGENT,
       data = {},
-    } = (parseObject(body) ?? {}) as Partial<DocketEvent<'usage.recorded'>>
+    } = (parseObject(String(body)) ?? {}) as Partial<DocketEvent<'usage.recorded'>>
     const [time, model] = [Date.parse(timestamp ?? '') || about.startedAt, modelOf(data, about.model)]
     const figures = figuresOf(data, pricing.costOf(model, time, data))
     if (!figures.some(Boolean)) continue
@@ -75,12 +70,12 @@ function sumRequests(db: Connection, pricing: Pricing, session: number, afterSeq
     const earlier = sums.get(place.join())?.figures
     sums.set(place.join(), { place, figures: figures.map((figure, index) => figure + (earlier?.[index] ?? 0)) })
   }
-  return { sums: [...sums.values()], seq: seqOf(events.at(-1)?.key ?? afterSeq), hasMore: events.length === limit }
+  return { sums: [...sums.values()], seq, hasMore: count === limit }
 }
 
 /** Stores nothing, so it needs no lock. */
 export function priceSession(db: Connection, session: number): Usage {
-  const { sums } = sumRequests(db, new Pricing(readOwnPrices(db.home)), session, 0, -1)
+  const { sums } = sumRequests(db, new Pricing(readOwnPrices(db.home)), session, 0, Infinity)
   const total = (index: number): number => sums.reduce((sum, { figures }) => sum + figures[index]!, 0)
   return usageOf(Object.fromEntries(USAGE_FIGURES.map((name, index) => [name, total(index)])) as Figures)
 }

@@ -7,10 +7,9 @@ import { type Call, type EventLine, MAIN_AGENT, type Page, TARGET_LIMIT } from '
 import type { Connection } from '../store/connection.ts'
 import { readFamily } from '../store/derived.ts'
 import { eventKey, LAST_SEQ, seqOf, sessionKey } from '../store/keys.ts'
-import { eventAt, readEvent } from '../store/log.ts'
+import { eventAt, type LogRow, readEvent, scanLog, type Stretch } from '../store/log.ts'
 import { text } from '../store/messages.ts'
-import { unpackBytes } from '../store/packs.ts'
-import { readPage } from '../store/paging.ts'
+import { pageOf, readPage } from '../store/paging.ts'
 import { type CallRecord, readCallRecord, SessionAt } from './timeline/past.ts'
 import { describeCall } from '../agents/registry.ts'
 import { readSession } from '../store/sessions.ts'
@@ -102,15 +101,15 @@ export function readEventLines(
   { sessionId, type, ...request }: InputOf<'events.page'>,
 ): Page<EventLine> {
   const session = sessionKey(db, sessionId)
-  const select = 'SELECT key, type, body FROM events WHERE'
-  type Row = { key: number; type: string; body: string | null }
+  const pivot = Math.max(1, request.seq ?? LAST_SEQ)
+  const read = (stretch: Stretch, count: number): LogRow[] => [
+    ...scanLog(db, session, { ...stretch, type, withEmpty: true }).take(count + 1),
+  ]
   return db.read(() => {
-    const page =
-      type === undefined
-        ? readPage<Row>(db, session, request, `${select} TRUE`)
-        : readPage<Row>(db, session, request, `${select} session = ? AND type = ?`, session, type)
+    const earlier = read({ upTo: pivot - 1, newestFirst: true }, request.before)
+    const page = pageOf(request, earlier, read({ after: pivot - 1 }, request.after))
     const items = page.items.map((row) => {
-      const json = unpackBytes(db, row.key, row.body ?? '')
+      const json = row.body ?? ''
       const start = typeof json === 'string' ? json.slice(0, 500) : json.toString('utf8', 0, 1500)
       return {
         seq: seqOf(row.key),

@@ -3,9 +3,8 @@ import { forgetInSearchIndex } from '../../search/forget.ts'
 import type { Connection } from '../../store/connection.ts'
 import { dropSession } from '../../store/drop-session.ts'
 import { eventKey } from '../../store/keys.ts'
-import { bodyAt, eventAt } from '../../store/log.ts'
+import { bodyAt, chainAt, eventAt } from '../../store/log.ts'
 import { readReceived } from '../../store/seals.ts'
-import { chainAt } from '../../store/witness.ts'
 import { isFullyReceived } from './queries.ts'
 
 interface Copy {

@@ -5,7 +5,8 @@ import type { FileSeal } from '../../chain/signature.ts'
 import type { Connection } from '../../store/connection.ts'
 import { closeReceivedRun, StoredProjection } from '../../store/derived.ts'
 import { eventKey, sessionKey } from '../../store/keys.ts'
-import { pack, storePacks } from '../../store/packs.ts'
+import { storeRows } from '../../store/log-writes.ts'
+import { pack } from '../../store/packs.ts'
 import { dropSession } from '../../store/drop-session.ts'
 
 export interface ReceivedRecord {
@@ -42,20 +43,18 @@ export function startReceived(db: Connection, sessionId: string, originalId: str
   })
 }
 
-const INSERT = 'INSERT INTO events VALUES (?, ?, NULL, ?, unhex(?), unhex(?), unhex(?), ?)'
-
 export function appendReceived(db: Connection, session: number, sessionId: string, records: ReceivedRecord[]): void {
   db.write(() => {
     const state = new StoredProjection(db, session, sessionId)
-    const packs = pack(
-      records.map(({ isReadable, salt, body, event }) => (isReadable && salt ? { type: event?.type, body } : {})),
-    )
-    const pointers = storePacks(db, packs, (index) => eventKey(session, records[index]!.seq))
-    for (const [index, { seq, chain, digest, salt, body, event, isReadable }] of records.entries()) {
-      const key = eventKey(session, seq)
-      const stored = pointers.get(index) ?? (isReadable ? body : JSON.stringify(event))
-      db.run(INSERT, key, session, event?.type ?? 'withheld', chain, salt, salt ? null : digest, stored)
-      if (!isReadable) db.run('INSERT INTO unreadable_events VALUES (?, ?)', key, body)
+    const rows = records.map(({ seq, chain, digest, salt = null, body = null, event, isReadable }) => {
+      const stored = isReadable ? body : JSON.stringify(event)
+      return { key: eventKey(session, seq), id: null, type: event?.type ?? 'withheld', chain, salt, digest, body: stored }
+    })
+    // Chain values in a pack are worked out from its bodies, so a stand-in stays out.
+    const packable = rows.map((row, index) => (records[index]!.isReadable ? row : { ...row, body: null }))
+    storeRows(db, session, rows, pack(db, packable))
+    for (const { seq, body, event, isReadable } of records) {
+      if (!isReadable) db.run('INSERT INTO unreadable_events VALUES (?, ?)', eventKey(session, seq), body)
       if (event) project(state, seq, event)
       state.summary.events = seq
     }

@@ -6,7 +6,7 @@ import { isImported } from '../../../shared/projection/summary.ts'
 import type { SessionStatus } from '../../../shared/views.ts'
 import type { Connection } from '../../store/connection.ts'
 import { eventKey, LAST_SEQ, seqOf } from '../../store/keys.ts'
-import { eventAt } from '../../store/log.ts'
+import { eventAt, scanLog } from '../../store/log.ts'
 import { callsRunningSince, SessionAt } from './past.ts'
 import { readActivity } from '../../store/timeline/record.ts'
 import { Series } from '../../store/timeline/series.ts'
@@ -30,18 +30,9 @@ const STEP_TYPES: EventType[] = [
 
 function nearest(db: Connection, session: number, types: EventType[], side: '<' | '>', seq: number): number | null {
   const start = readingStart(db, session)
-  const seqs = types.flatMap((type) =>
-    db
-      .column<number>(
-        `SELECT key FROM events INDEXED BY events_by_type WHERE session = ? AND type = ? AND key ${side} ?
-         AND body IS NOT NULL ORDER BY key ${side === '<' ? 'DESC' : 'ASC'} LIMIT 1`,
-        session,
-        type,
-        eventKey(session, Math.max(seq, start)),
-      )
-      .map(seqOf)
-      .filter((found) => found > start),
-  )
+  const stretch =
+    side === '<' ? { after: start, upTo: Math.max(0, seq - 1), newestFirst: true } : { after: Math.max(seq, start) }
+  const seqs = types.flatMap((type) => [...scanLog(db, session, { ...stretch, type }).take(1)]).map(({ key }) => seqOf(key))
   if (seqs.length === 0) return null
   return side === '<' ? Math.max(...seqs) : Math.min(...seqs)
 }
