@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { closeSync, existsSync, fsync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, fsync, openSync, realpathSync, renameSync, rmSync, write as writeAsync, writeSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { codeOf, DocketError } from '../../shared/errors.ts'
@@ -9,25 +9,47 @@ export type Write = (chunk: string | Uint8Array) => void
 
 const BUFFER_BYTES = 2 ** 20
 const FLUSHES_PER_SYNC = 16
+const MOST_BUFFERS = 16
 
-const sync = promisify(fsync)
+const [sync, writeAt] = [promisify(fsync), promisify(writeAsync)]
 
+/** Full buffers are written by other threads, while `produce` gives the event loop turns in which to get them back. */
 async function fill<Result>(file: number, produce: (write: Write) => Result | Promise<Result>): Promise<Result> {
-  const buffer = Buffer.allocUnsafe(BUFFER_BYTES)
-  let [used, flushes] = [0, 0]
-  const syncs: Promise<void>[] = []
-  const flush = (): void => {
-    writeFileSync(file, buffer.subarray(0, used))
-    used = 0
+  const free = Array.from({ length: MOST_BUFFERS }, () => Buffer.allocUnsafeSlow(BUFFER_BYTES))
+  const underWay: Promise<unknown>[] = []
+  let [buffer, used, position, flushes] = [free.pop()!, 0, 0, 0]
+  // A disk that fills up takes only a part, and gives its error at the next write.
+  function writeNow(bytes: Uint8Array, at: number, done = 0): void {
+    while (done < bytes.length) done += writeSync(file, bytes, done, null, at + done)
+  }
+  function inBackground(work: Promise<unknown>): void {
+    // A failure is reported at the end.
+    work.catch(() => undefined)
+    underWay.push(work)
+  }
+  function flush(): void {
+    const [full, bytes, at] = [buffer, buffer.subarray(0, used), position]
+    ;[buffer, used, position] = [free.pop() ?? full, 0, position + used]
+    if (buffer === full) writeNow(bytes, at)
+    else
+      inBackground(
+        writeAt(file, bytes, 0, bytes.length, at).then(({ bytesWritten }) => {
+          writeNow(bytes, at, bytesWritten)
+          return free.push(full)
+        }),
+      )
     // Syncing during the export keeps the final sync short.
-    if (++flushes % FLUSHES_PER_SYNC === 0) syncs.push(sync(file))
+    if (++flushes % FLUSHES_PER_SYNC === 0) inBackground(sync(file))
   }
   const write: Write = (chunk) => {
     // A character takes at most three bytes.
     const most = typeof chunk === 'string' ? 3 * chunk.length : chunk.length
     if (used + most > BUFFER_BYTES) flush()
-    if (most > BUFFER_BYTES) writeFileSync(file, chunk)
-    else if (typeof chunk === 'string') used += buffer.write(chunk, used)
+    if (most > BUFFER_BYTES) {
+      const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk
+      writeNow(bytes, position)
+      position += bytes.length
+    } else if (typeof chunk === 'string') used += buffer.write(chunk, used)
     else {
       buffer.set(chunk, used)
       used += most
@@ -36,10 +58,11 @@ async function fill<Result>(file: number, produce: (write: Write) => Result | Pr
   try {
     const result = await produce(write)
     flush()
-    await Promise.all([...syncs, sync(file)])
+    await Promise.all(underWay)
+    await sync(file)
     return result
   } finally {
-    await Promise.allSettled(syncs)
+    await Promise.allSettled(underWay)
   }
 }
 

@@ -1,23 +1,41 @@
 import type { Connection } from '../store/connection.ts'
 import { rangeOf, seqOf } from '../store/keys.ts'
-import { type LogRow, scanLog } from '../store/log.ts'
-import { forgetPacks } from '../store/packs.ts'
+import { type LogRow, scanLog, type Stretch } from '../store/log.ts'
+import { forgetPacks, PackedEvent } from '../store/packs.ts'
+import { LONG_SESSION, readAhead } from './read-ahead.ts'
 
-const BATCH_EVENTS = 500
+const BATCH_BYTES = 2 ** 19
+/** About what a row takes beside its body. */
+const ROW_BYTES = 100
 
-/** A session's events, in order. A batch is short, so that no long read transaction blocks SQLite's checkpoints. */
-export function* readRecords(db: Connection, session: number): Generator<LogRow> {
+/**
+ * The next few events, in order. A batch is short, so that no long read transaction blocks SQLite's checkpoints. It
+ * ends neither inside a pack nor between two events with one key, of which the next batch would miss the second.
+ */
+function readBatch(db: Connection, session: number, stretch: Stretch): LogRow[] {
+  const batch: LogRow[] = []
+  let [bytes, end] = [0, 0]
+  for (const row of scanLog(db, session, { ...stretch, withEmpty: true })) {
+    if (bytes >= BATCH_BYTES && row.key > end) break
+    bytes += ROW_BYTES + (row instanceof PackedEvent ? row.pack.row.size / row.pack.count : (row.body?.length ?? 0))
+    end = Math.max(end, row instanceof PackedEvent ? row.pack.key + row.pack.row.span : row.key)
+    batch.push(row)
+  }
+  return batch
+}
+
+/** A session's events, in order, read anew from the file. `expected` is about how many there are. */
+export function* readRecords(db: Connection, session: number, expected: number): Generator<LogRow> {
   forgetPacks(db)
-  for (let after = 0; ;) {
-    const batch: LogRow[] = []
-    for (const row of scanLog(db, session, { after, withEmpty: true })) {
-      // The next batch would pass over a second event with the same key.
-      if (batch.length >= BATCH_EVENTS && row.key > batch.at(-1)!.key) break
-      batch.push(row)
+  // Another connection would not see what this one's open transaction sees.
+  const ahead = expected >= LONG_SESSION && !db.sqlite.inTransaction ? readAhead(db, session) : undefined
+  try {
+    for (let after = 0, batch; (batch = readBatch(db, session, { after, readPack: ahead?.readPack })).length > 0;) {
+      after = seqOf(batch.at(-1)!.key)
+      for (const row of batch) yield row
     }
-    if (batch.length === 0) return
-    after = seqOf(batch.at(-1)!.key)
-    yield* batch
+  } finally {
+    ahead?.stop()
   }
 }
 

@@ -27,8 +27,9 @@ function wellFormed(row: LogRow, original: string | undefined): ChainRecord {
   const [seq, { chain, salt, digest }] = [seqOf(row.key), row]
   if (chain.length !== 64 && !(row instanceof PackedEvent && chain.length === 8)) throw new Flaw('edited', seq)
   if (salt === null && digest?.length === 64) return { seq, chain, digest }
-  if (salt?.length === 2 * SALT_BYTES) return { seq, chain, salt, body: original ?? row.body ?? '' }
-  throw new Flaw('malformed')
+  if (salt?.length !== 2 * SALT_BYTES) throw new Flaw('malformed')
+  if (original !== undefined) return { seq, chain, salt, body: original }
+  return { seq, chain, salt, body: row.body ?? '', hashedAs: row instanceof PackedEvent ? row.hashedAs : undefined }
 }
 
 /** Whether a row that stands in for a malformed event shows just that event's text. */
@@ -62,7 +63,7 @@ export function* checkedRecords(
   checker.start(received?.originalId ?? sessionId)
   const [copies, originals] = [new KeptCopies(received !== undefined), readOriginals(db, session)]
   try {
-    for (const row of readRecords(db, session)) {
+    for (const row of readRecords(db, session, expected)) {
       const [{ type }, original] = [row, originals.get(row.key)]
       checker.line = checker.count + 2
       if (received && checker.count === expected) {

@@ -42,8 +42,7 @@ export function takeFromPacks(db: Connection, session: number, keys: number[]): 
     const found = rowAt(db, chosen)
     if (!(found instanceof PackedEvent)) continue
     const others: NewRow[] = []
-    for (let index = 0; index < found.pack.count; index++) {
-      const { key, type, salt, body } = new PackedEvent(found.pack, index)
+    for (const { key, type, salt, body } of found.pack.events()) {
       const row = { key, id: null, type, chain: chainAt(db, session, seqOf(key)) ?? '', salt, digest: null }
       ;(wanted.delete(key) ? taken : others).push({ ...row, body: String(body) })
     }

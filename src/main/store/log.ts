@@ -33,6 +33,7 @@ export interface Stretch {
   newestFirst?: boolean
   /** Whether to give the events that have no content too. */
   withEmpty?: boolean
+  readPack?: typeof readPack
 }
 
 const ROW = `key, type, lower(hex(chain)) AS chain, iif(salt IS NULL, NULL, lower(hex(salt))) AS salt,
@@ -42,14 +43,15 @@ const PACKS = 'FROM packs INDEXED BY packs_listed WHERE'
 
 const NEXT_PACK = `SELECT key, size ${PACKS} key BETWEEN @from AND @to AND key + span > @after AND types & @types ORDER BY key`
 
-function* packedEvents(db: Connection, after: number, upTo: number, { type, newestFirst }: Stretch): Generator<LogRow> {
+function* packedEvents(db: Connection, after: number, upTo: number, stretch: Stretch): Generator<LogRow> {
+  const { type, newestFirst, readPack: read = readPack } = stretch
   const types = type === undefined ? -1 : bitOf(type)
   if (types === 0) return
   const [first] = db.column<number | null>(`SELECT max(key) ${PACKS} key BETWEEN ? AND ?`, after - seqOf(after), after)
   const range = { from: first ?? after, to: upTo, after, types }
   const select = db.statement<{ key: number; size: number }>(`${NEXT_PACK} ${newestFirst ? 'DESC' : ''} LIMIT 1`)
   for (let found; (found = select.get(range));) {
-    const pack = readPack(db, found.key, found.size)
+    const pack = read(db, found.key, found.size)
     for (let step = 0; step < pack.count; step++) {
       const index = newestFirst ? pack.count - 1 - step : step
       const key = pack.keyAt(index)

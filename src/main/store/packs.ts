@@ -115,16 +115,28 @@ export function storePack(db: Connection, made: NewPack, events: { key: number; 
   db.onRollback(() => forgetPacks(db))
 }
 
-interface PackRow {
+export interface PackRow {
+  key: number
   span: number
   types: number
   size: number
   chains: string
   entries: Buffer
   bytes: Buffer
+  passages: Passage[]
   /** The key of the pack after it. */
   next: number | null
 }
+
+export const loadPack = (db: Connection, key: number): PackRow => ({
+  ...db.get<PackRow>(
+    `SELECT key, span, types, size, lower(hex(chains)) AS chains, entries, bytes,
+       (SELECT min(key) FROM packs INDEXED BY packs_listed WHERE key > @key) AS next
+     FROM packs WHERE key = @key`,
+    { key },
+  )!,
+  passages: readPassages(db, key),
+})
 
 /** A pack as it was read. Nothing in it has been checked, and it is unpacked only when a body is asked for. */
 export class Pack {
@@ -132,19 +144,17 @@ export class Pack {
   /** 0 if the columns that readers find it by are untrue, since some of them would then see events that others miss. */
   readonly count: number
   readonly row: PackRow
-  readonly #passages: Passage[]
+  /** Never from the store: those of `unpacked`, if the thread that unpacked it had time. */
+  readonly digests: string[]
   #unpacked?: Buffer
+  #hex?: string
 
-  constructor(db: Connection, key: number) {
+  constructor(row: PackRow, unpacked?: Buffer, digests: string[] = []) {
+    const { key, span, types, entries, next } = row
     this.key = key
-    this.row = db.get<PackRow>(
-      `SELECT span, types, size, lower(hex(chains)) AS chains, entries, bytes,
-         (SELECT min(key) FROM packs INDEXED BY packs_listed WHERE key > @key) AS next
-       FROM packs WHERE key = @key`,
-      { key },
-    )!
-    const { span, types, entries, next } = this.row
-    this.#passages = readPassages(db, key)
+    this.row = row
+    this.#unpacked = unpacked
+    this.digests = digests
     const count = Math.floor(entries.length / ENTRY_BYTES)
     let [held, last, rises] = [0, key - 1, count > 0 && this.keyAt(0) === key]
     for (let index = 0; index < count; index++) {
@@ -158,13 +168,23 @@ export class Pack {
   get unpacked(): Buffer {
     if (this.#unpacked) return this.#unpacked
     try {
-      const { bytes, size } = this.row
+      const { bytes, size, passages } = this.row
       this.#unpacked = zlib.zstdDecompressSync(bytes, { chunkSize: size + zlib.constants.Z_MIN_CHUNK })
-      for (const passage of this.#passages) passage.bytes.copy(this.#unpacked, passage.start)
+      for (const passage of passages) passage.bytes.copy(this.#unpacked, passage.start)
     } catch {
       this.#unpacked = Buffer.of()
     }
     return this.#unpacked
+  }
+
+  events(): PackedEvent[] {
+    return Array.from({ length: this.count }, (_, index) => new PackedEvent(this, index))
+  }
+
+  /** A field of an entry. Spelling all of them at once costs far less than spelling each. */
+  hexAt(index: number, from: number, to: number): string {
+    this.#hex ??= this.row.entries.toString('hex')
+    return this.#hex.slice(2 * (index * ENTRY_BYTES + from), 2 * (index * ENTRY_BYTES + to))
   }
 
   keyAt(index: number): number {
@@ -194,20 +214,20 @@ export class PackedEvent {
 
   get chain(): string {
     if (this.#index === this.pack.count - 1) return this.pack.row.chains.slice(64)
-    return this.#index === 0 ? this.pack.row.chains.slice(0, 64) : this.#hex(CHECK, ENTRY_BYTES)
+    return this.#index === 0 ? this.pack.row.chains.slice(0, 64) : this.pack.hexAt(this.#index, CHECK, ENTRY_BYTES)
   }
 
   get salt(): string {
-    return this.#hex(SALT, CHECK)
+    return this.pack.hexAt(this.#index, SALT, CHECK)
+  }
+
+  get hashedAs(): string | undefined {
+    return this.pack.digests[this.#index]
   }
 
   get body(): Buffer {
     const [{ entries }, at] = [this.pack.row, this.#index * ENTRY_BYTES + END]
     return this.pack.unpacked.subarray(this.#index && entries.readUInt32LE(at - ENTRY_BYTES), entries.readUInt32LE(at))
-  }
-
-  #hex(from: number, to: number): string {
-    return this.pack.row.entries.toString('hex', this.#index * ENTRY_BYTES + from, this.#index * ENTRY_BYTES + to)
   }
 }
 
@@ -226,7 +246,7 @@ export function readPack(db: Connection, key: number, size: number): Pack {
     setImmediate(forgetPacks, db)
   }
   let found = packs.get(key)
-  if (found?.row.size !== size) packs.set(key, (found = new Pack(db, key)))
+  if (found?.row.size !== size) packs.set(key, (found = new Pack(loadPack(db, key))))
   if (packs.size > KEPT_PACKS) packs.delete(packs.keys().next().value!)
   return found
 }

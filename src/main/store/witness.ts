@@ -2,7 +2,7 @@
 // unsigned in the database, where anyone could have written them.
 import type { SeqRange } from '../../shared/audit/record.ts'
 import type { Connection } from './connection.ts'
-import { chainAt, type ChainHead } from './log.ts'
+import { chainAt, type ChainHead, headOf } from './log.ts'
 
 interface Witnessed {
   ranges: SeqRange[]
@@ -30,7 +30,8 @@ export function forgetWitnessed(db: Connection, session: number): void {
 /** The head that this connection wrote, if the database no longer has it. */
 export function lostHead(db: Connection, session: number): ChainHead | undefined {
   const head = witnessedBy(db).get(session)?.head
-  return head && chainAt(db, session, head.count) !== head.chain ? head : undefined
+  if (!head || headOf(db, session)?.chain === head.chain) return undefined
+  return chainAt(db, session, head.count) === head.chain ? undefined : head
 }
 
 /** Call it in the transaction that took the chain from `before` to `head`. */

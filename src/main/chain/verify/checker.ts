@@ -60,7 +60,7 @@ export class RecordChecker {
   add(record: ChainRecord): CheckedRecord {
     const { seq } = record
     if (seq !== this.count + 1) throw seq > this.count ? new Flaw('missing', this.count + 1) : new Flaw('repeated', seq)
-    const digest = 'digest' in record ? record.digest : digestOf(record.salt, record.body)
+    const digest = 'digest' in record ? record.digest : (record.hashedAs ?? digestOf(record.salt, record.body))
     const chain = extendChain(this.#chain, digest)
     if (!chain.startsWith(record.chain)) throw new Flaw('edited', seq)
     if (seq === this.#receipt?.count && chain !== this.#receipt.chain) throw new Flaw('wrong-receipt', seq)

@@ -58,8 +58,14 @@ export function parseHeader(line: Buffer): string {
   return sessionId
 }
 
-/** Hashes and salts are in hex. A file has each whole chain value, and a pack in the store has only the start of most. */
-export type ChainRecord = { seq: number; chain: string } & ({ salt: string; body: Buffer | string } | { digest: string })
+/**
+ * Hashes and salts are in hex. A file has each whole chain value, and a pack in the store has only the start of most.
+ * `hashedAs` is the digest of the salt and the body, if this process has worked it out already.
+ */
+export type ChainRecord = { seq: number; chain: string } & (
+  | { salt: string; body: Buffer | string; hashedAs?: string }
+  | { digest: string }
+)
 
 const RECORD_START =
   /^\{"seq":([1-9]\d{0,14}),"chain":"([0-9a-f]{64})",(?:"salt":"([0-9a-f]{32})","event":|"digest":"([0-9a-f]{64})"\}$)/
