@@ -50,6 +50,8 @@ export interface LaunchSupport {
 }
 
 export interface Launcher {
+  /** Loads what `connect` will need. */
+  warmUp?(): Promise<unknown>
   /** Starts the agent's program. It rejects, leaving nothing running, unless the gate is in place. */
   connect(setup: AgentSetup, host: AgentHost): Promise<AgentConnection>
   /** For the record: the agent's own service and its sandbox. */

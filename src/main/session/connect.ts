@@ -55,8 +55,12 @@ export async function connect(state: SessionState, host: AgentHost, stopped?: Ab
   try {
     await existingFolder(state.launch.project)
     const program = await requireProgram(state.agent)
-    // The grammar loads while the runtime starts. Should it fail, the first call says so.
-    prepareGate().catch(() => undefined)
+    // The store's thread starts while the agent's code and the grammar load. Whatever fails is reported on first use.
+    void Promise.allSettled([
+      store.impatient.write.countEvents(sessionId),
+      state.agent.launch.load().then((launcher) => launcher.warmUp?.()),
+      prepareGate(),
+    ])
     const owner = await claim(state)
     const wanted = state.launch
     // Should this fail, the lock is still dropped, and recovery does the rest.

@@ -8,6 +8,7 @@ import { sandboxStateOf, sandboxSupport } from './sandbox.ts'
 import { signInWithCode, signInWithToken } from './sign-in.ts'
 
 export const launcher: Launcher = {
+  warmUp: () => import('@github/copilot-sdk'),
   connect: (setup, host) => Engine.start(setup, host),
   conditions: async (launch) => ({ endpointHost: 'GitHub Copilot', sandbox: await sandboxStateOf(launch) }),
   sandboxSupport,

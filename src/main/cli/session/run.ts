@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { basename } from 'node:path'
 import { buffer, text as readText } from 'node:stream/consumers'
+import { setFlagsFromString } from 'node:v8'
 import { nextStepFor } from '../../../shared/run-errors.ts'
 import { LARGEST_IMAGE_MB } from '../../agents/live/images.ts'
 import { Core } from '../../recorder/core.ts'
@@ -54,6 +55,8 @@ async function continuing(core: Core, options: SessionOptions, id: string): Prom
 }
 
 export async function runTask(prompt: string, given: RunOptions): Promise<void> {
+  // Optimizing the shell's grammar takes far longer than it saves in one run, and the process cannot end before that does.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering')
   const { json, plan, image = [], maxTokens, maxUsd, maxMinutes, stallSeconds, continueFrom, ...rest } = given
   const message = promptOf(prompt === '-' ? await readText(process.stdin) : prompt, {
     plan,
