@@ -11,14 +11,15 @@ function packsIn(file: string) {
   const db = new Sqlite(join(folder, 'copy'))
   try {
     const hasPacks = db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'packs'").get()
-    return hasPacks ? db.prepare<[], Buffer>('SELECT bytes FROM packs').pluck().all() : []
+    const packed = "SELECT bytes FROM packs UNION ALL SELECT state FROM imported_logs WHERE hex(state) GLOB '28B52FFD*'"
+    return hasPacks ? db.prepare<[], Buffer>(packed).pluck().all() : []
   } finally {
     db.close()
     rmSync(folder, { recursive: true })
   }
 }
 
-/** Whether a file holds a text, also inside the packs of a store, where a search of its bytes would miss it. */
+/** Whether a file holds a text, also inside a store's packs and import states, where a search of its bytes would miss it. */
 export const holdsText = (file: string, text: string) =>
   readFileSync(file).includes(text) ||
   (/(docket|backups.*)\.db$/.test(file) && packsIn(file).some((pack) => zstdDecompressSync(pack).includes(text)))

@@ -1,5 +1,6 @@
 // What has been imported, and how far each file has been read.
 import { deserialize, serialize } from 'node:v8'
+import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Source } from '../../shared/events/index.ts'
 import { erasedSecrets, holdsErasedSecret } from '../store/removal-list.ts'
 import { launchedRuns } from './launched.ts'
@@ -31,6 +32,11 @@ export const listLogs = (db: Connection, sessionId?: string): Log[] =>
 export const listLogsAfter = (db: Connection, path: string): Log[] =>
   db.documents(`${LOGS} WHERE path > ? ORDER BY path LIMIT 100`, path)
 
+/** Version 1 stored a state as V8 writes it, which starts with this byte. */
+const V8_TAG = 0xff
+
+const unpackState = (state: Buffer): Buffer => (state[0] === V8_TAG ? state : zstdDecompressSync(state))
+
 export function readCheckpoint(db: Connection, path: string): Checkpoint & { files?: LogFile[] } {
   const row = db.get<{ seq: number; state: Buffer | null; files: string }>(
     'SELECT seq, state, files FROM imported_logs WHERE path = ?',
@@ -39,19 +45,21 @@ export function readCheckpoint(db: Connection, path: string): Checkpoint & { fil
   if (!row) return { seq: 0 }
   return {
     seq: row.seq,
-    state: row.state ? deserialize(row.state) : undefined,
+    state: row.state ? deserialize(unpackState(row.state)) : undefined,
     files: JSON.parse(row.files) as LogFile[],
   }
 }
 
 /** V8 writes each string of a state in one of these two ways. */
-export const readingsOf = (state: Buffer): string[] => [state.toString('latin1'), state.toString('utf16le')]
+export const readingsOf = (state: Buffer): string[] =>
+  (['latin1', 'utf16le'] as const).map((encoding) => unpackState(state).toString(encoding))
 
 /** A state that quotes an erased secret is not kept, and the log is then read from its start. */
 function storableState(home: string, state: unknown): Buffer | null {
-  const bytes = state === undefined ? null : serialize(state)
-  const mayHoldOne = bytes && erasedSecrets(home).length > 0
-  return mayHoldOne && readingsOf(bytes).some((each) => holdsErasedSecret(home, each)) ? null : bytes
+  if (state === undefined) return null
+  const bytes = serialize(state)
+  const holdsOne = erasedSecrets(home).length > 0 && readingsOf(bytes).some((each) => holdsErasedSecret(home, each))
+  return holdsOne ? null : zstdCompressSync(bytes, { chunkSize: bytes.length + constants.Z_MIN_CHUNK })
 }
 
 export function saveLog(db: Connection, sessionId: string, log: Log, state: unknown): void {

@@ -57,8 +57,14 @@ export function sendPacks({ home, file, session, port, shared }: ReadAhead): voi
   }
 }
 
-/** Gives a `readPack` for one pass through a session. */
-export function readAhead(db: Connection, session: number): { readPack: typeof readPack; stop(): void } {
+interface Reader {
+  readPack: typeof readPack
+  bytesAhead(): number
+  stop(): void
+}
+
+/** For one pass through a session. */
+export function readAhead(db: Connection, session: number): Reader {
   const { port1, port2: port } = new MessageChannel()
   const shared = new Int32Array(new SharedArrayBuffer(16))
   const workerData: ReadAhead = { home: db.home, file: db.sqlite.name, session, port, shared }
@@ -68,6 +74,7 @@ export function readAhead(db: Connection, session: number): { readPack: typeof r
     .unref()
   let latest: Pack | undefined
   return {
+    bytesAhead: () => Atomics.load(shared, WAITING),
     readPack(_, key, size) {
       Atomics.store(shared, REACHED, seqOf(key))
       for (let received; (latest?.key ?? 0) < key && (received = receiveMessageOnPort(port1));) {

@@ -1,6 +1,5 @@
 // Brings the index up to date with the event log, whichever process wrote to that.
-import { SEARCH_KINDS } from '../../shared/search.ts'
-import { INDEXED_TYPES, indexable, textsOf, TOKENIZER } from './words.ts'
+import { COLUMNS, columnsOf, INDEXED_TYPES, textsOf, TOKENIZER } from './words.ts'
 import type { Connection } from '../store/connection.ts'
 import { eventKey, seqOf } from '../store/keys.ts'
 import { dropEntries } from './forget.ts'
@@ -30,9 +29,6 @@ const MOST_DENSE = 2000
 /** Sessions are indexed in groups with about this many events to go. */
 const GROUP_EVENTS = 10_000
 
-/** A word in the first column is stored without its column's number, and most words are output. */
-const COLUMNS = ['output', ...SEARCH_KINDS.filter((kind) => kind !== 'output')] as const
-
 /** As much of an event's chain value as every event has stored. */
 const markAt = (db: Connection, session: number, seq: number): string | null =>
   rowAt(db, eventKey(session, seq))?.chain.slice(0, 8) ?? null
@@ -49,8 +45,7 @@ function ensureShard(index: Connection, shard: number): void {
 function progressOf(db: Connection, index: Connection, { session, events }: Changed): Progress {
   const known = index.get<Progress>('SELECT slot, base, dense, seq, chain FROM indexed WHERE session = ?', session)
   const start = readingStart(db, session)
-  if (known && known.seq >= start && (!known.chain || markAt(db, session, known.seq) === known.chain))
-    return known
+  if (known && known.seq >= start && (!known.chain || markAt(db, session, known.seq) === known.chain)) return known
   if (known) dropEntries(index, session)
   const [startedAt = 0] = db.column<number>("SELECT summary ->> 'startedAt' FROM summaries WHERE session = ?", session)
   let slot = Math.min(Math.max(1, Math.floor((startedAt - SLOT_EPOCH) / 1000)), LAST_SLOT)
@@ -75,9 +70,8 @@ function indexSession(db: Connection, index: Connection, due: Due, deadline: num
   for (const row of scanLog(db, session, { after: from })) {
     seq = seqOf(row.key)
     if (!INDEXED_TYPES.includes(row.type)) continue
-    const texts = textsOf(storedEventOf(row).event, agent)
-    const columns = COLUMNS.map((kind) => (texts[kind] ? indexable(texts[kind]) : null))
-    if (columns.some(Boolean)) insert.run(rowIdOf(due, seq), columns)
+    const columns = columnsOf(textsOf(storedEventOf(row).event, agent))
+    if (columns) insert.run(rowIdOf(due, seq), columns)
     if (performance.now() > deadline) {
       finished = false
       break

@@ -1,6 +1,15 @@
 // How typed text becomes a query for the index.
 import type { SearchKind } from '../../shared/search.ts'
-import { spaced, UNSPACED, usualWidth, wordsAfterSigns, wordsBeforeSigns } from './words.ts'
+import {
+  CALL_KINDS,
+  COLUMNS,
+  spaced,
+  UNSPACED,
+  usualWidth,
+  wordOfKind,
+  wordsAfterSigns,
+  wordsBeforeSigns,
+} from './words.ts'
 
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]{2,}`, 'gu')
 const WORD = new RegExp(`(?![\\p{M}\\p{P}])[${UNSPACED}]|[[\\p{L}\\p{N}\\p{Co}]--[${UNSPACED}]]+`, 'gv')
@@ -111,11 +120,21 @@ export const termsOf = (query: string): Term[] =>
     .flatMap(([all, quoted]) => termOf(quoted ?? all, quoted !== undefined))
     .slice(0, TERMS_LIMIT)
 
+/** Holds an expression to the texts of these kinds. */
+function within(kinds: SearchKind[], expression: string): string {
+  const columns = CALL_KINDS.flatMap((kind, index) => (kinds.includes(kind) ? COLUMNS[index]! : []))
+  const others = kinds.filter((kind) => !CALL_KINDS.includes(kind)).map((kind) => phrase(wordOfKind(kind)))
+  return anyOf([
+    ...(columns.length > 0 ? [allOf([phrase(wordOfKind('input')), `({${columns.join(' ')}}: ${expression})`])] : []),
+    ...(others.length > 0 ? [allOf([anyOf(others), expression])] : []),
+  ])
+}
+
 /** What to ask the index, in turn: for the terms as they were typed, and then for the rest. */
 export function matchExpressions(terms: Term[], kinds: SearchKind[] = []): string[] {
   const [exact = '', loose = ''] = (['exact', 'loose'] as const).map((way) => {
     const all = allOf(terms.map((term) => term[way]))
-    return kinds.length > 0 ? `({${kinds.join(' ')}}: ${all})` : all
+    return kinds.length > 0 ? within(kinds, all) : all
   })
   return exact === loose ? [exact] : [exact, `${loose} NOT ${exact}`]
 }

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { DocketEvent, EventType } from '../../shared/events/index.ts'
 import { asText } from '../../shared/json.ts'
-import type { SearchKind } from '../../shared/search.ts'
+import { SEARCH_KINDS, type SearchKind } from '../../shared/search.ts'
 import { describeCall } from '../agents/registry.ts'
 
 /** Emoji, and the scripts that put no spaces between words: each character is a word, and a word is a phrase. */
@@ -103,4 +103,21 @@ export function indexable(written: string): string {
   const names = text.includes('++') || text.includes('#') ? wordsBeforeSigns(text) : []
   const more = new Set([...identifierEndings(text), ...wordsAfterSigns(text), ...names])
   return more.size > 0 ? `${spaced(text)}\n${[...more].join(' ')}` : spaced(text)
+}
+
+// A word in the first column is stored without its column's number, which saves an eighth of the index. So each event's
+// main text goes there, whatever its kind. Only a call has more texts, and its input is the main one.
+export const COLUMNS = ['text', 'command', 'path', 'kind']
+
+/** What the first columns hold of a call. */
+export const CALL_KINDS: SearchKind[] = ['input', 'command', 'path']
+
+/** A private-use character, which no ordinary query finds. */
+export const wordOfKind = (kind: SearchKind): string => String.fromCharCode(0xe100 + SEARCH_KINDS.indexOf(kind))
+
+/** An event's row in the index, unless it has no text. */
+export function columnsOf({ command = '', path = '', ...main }: Texts): string[] | undefined {
+  const [kind = 'input', text = ''] = (Object.entries(main)[0] ?? []) as [SearchKind?, string?]
+  if (!text && !command && !path) return undefined
+  return [...[text, command, path].map((each) => each && indexable(each)), wordOfKind(kind)]
 }

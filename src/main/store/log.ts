@@ -67,7 +67,8 @@ function* packedEvents(db: Connection, after: number, upTo: number, stretch: Str
 export function* scanLog(db: Connection, session: number, stretch: Stretch = {}): Generator<LogRow> {
   const { type, newestFirst, withEmpty } = stretch
   const [after, upTo] = [eventKey(session, stretch.after ?? 0), eventKey(session, stretch.upTo ?? LAST_SEQ)]
-  const ofType = type === undefined ? 'WHERE' : 'INDEXED BY events_by_type WHERE session = @session AND type = @type AND'
+  const ofType =
+    type === undefined ? 'WHERE' : 'INDEXED BY events_by_type WHERE session = @session AND type = @type AND'
   // The row with no type comes last, and so keeps the snapshot open for all the packs.
   const rows = db.statement<LogRow>(
     `SELECT ${ROW} FROM events ${ofType} key > @after AND key <= @upTo ${withEmpty ? '' : 'AND body NOT NULL'}

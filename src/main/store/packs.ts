@@ -99,7 +99,8 @@ export function pack(db: Connection, events: Packable[]): NewPack[] {
     if (members.push(index) === 1) first = key
     characters += body.length
   }
-  if (characters >= LEAST_CHARACTERS || members.length >= LEAST_EVENTS) packs.push(fill(db, events, members, characters))
+  if (characters >= LEAST_CHARACTERS || members.length >= LEAST_EVENTS)
+    packs.push(fill(db, events, members, characters))
   return packs
 }
 

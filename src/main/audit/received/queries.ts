@@ -48,7 +48,15 @@ export function appendReceived(db: Connection, session: number, sessionId: strin
     const state = new StoredProjection(db, session, sessionId)
     const rows = records.map(({ seq, chain, digest, salt = null, body = null, event, isReadable }) => {
       const stored = isReadable ? body : JSON.stringify(event)
-      return { key: eventKey(session, seq), id: null, type: event?.type ?? 'withheld', chain, salt, digest, body: stored }
+      return {
+        key: eventKey(session, seq),
+        id: null,
+        type: event?.type ?? 'withheld',
+        chain,
+        salt,
+        digest,
+        body: stored,
+      }
     })
     // Chain values in a pack are worked out from its bodies, so a stand-in stays out.
     const packable = rows.map((row, index) => (records[index]!.isReadable ? row : { ...row, body: null }))

@@ -32,7 +32,9 @@ function nearest(db: Connection, session: number, types: EventType[], side: '<' 
   const start = readingStart(db, session)
   const stretch =
     side === '<' ? { after: start, upTo: Math.max(0, seq - 1), newestFirst: true } : { after: Math.max(seq, start) }
-  const seqs = types.flatMap((type) => [...scanLog(db, session, { ...stretch, type }).take(1)]).map(({ key }) => seqOf(key))
+  const seqs = types
+    .flatMap((type) => [...scanLog(db, session, { ...stretch, type }).take(1)])
+    .map(({ key }) => seqOf(key))
   if (seqs.length === 0) return null
   return side === '<' ? Math.max(...seqs) : Math.min(...seqs)
 }
