@@ -98,7 +98,7 @@ export const usualWidth = (text: string): string =>
 export const spaced = (text: string): string =>
   text.replace(BEYOND_LATIN, (run) => run.replace(UNSPACED_CHARACTER, ' $& '))
 
-export function indexable(written: string): string {
+function indexable(written: string): string {
   const text = usualWidth(written)
   const names = text.includes('++') || text.includes('#') ? wordsBeforeSigns(text) : []
   const more = new Set([...identifierEndings(text), ...wordsAfterSigns(text), ...names])
