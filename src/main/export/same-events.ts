@@ -1,6 +1,7 @@
 // A log that is read again gives its events new numbers, in the same session or in one that takes the log over. Their ids
 // stay the same.
 import type { Connection } from '../store/connection.ts'
+import { recordIdOf } from '../store/event-ids.ts'
 import { sessionKey } from '../store/keys.ts'
 import { readEvents } from '../store/log.ts'
 import { readingStart } from '../store/readings.ts'
@@ -32,9 +33,6 @@ function readingsOf(db: Connection, sessionId: string): Reading[] {
   return readings
 }
 
-/** The events that come from one record of a log have its id before any colon. */
-const recordOf = (id: string): string => id.replace(/:[^]*/, '')
-
 /**
  * The numbers that these events of session `from` have in every reading of session `to`. A newer reader may put a
  * record's text into an event that the older one did not make, so such an event counts too.
@@ -45,11 +43,11 @@ export function sameEvents(db: Connection, from: string, seqs: number[], to: str
   const targets = from === to ? sources : readingsOf(db, to)
   const found = from === to ? [...seqs] : []
   for (const source of sources) {
-    const records = new Set([...source].flatMap(([id, seq]) => (chosen.has(seq) ? recordOf(id) : [])))
+    const records = new Set([...source].flatMap(([id, seq]) => (chosen.has(seq) ? recordIdOf(id) : [])))
     for (const target of targets)
       for (const [id, seq] of target) {
         const twin = source.get(id)
-        if (twin === undefined ? records.has(recordOf(id)) : chosen.has(twin)) found.push(seq)
+        if (twin === undefined ? records.has(recordIdOf(id)) : chosen.has(twin)) found.push(seq)
       }
   }
   return found

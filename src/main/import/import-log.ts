@@ -10,7 +10,7 @@ import { Cursor, MergedCursors } from './cursor.ts'
 import { type ComingPrompt, HookMerge } from './hook-merge.ts'
 import { isSameVersion, type LogFile, reportOf, unreadFile } from './log.ts'
 import type { PlannedLog } from './plan.ts'
-import { originalsFor, readCheckpoint, saveLog } from './queries.ts'
+import { originalsFor, packState, readCheckpoint, saveLog } from './queries.ts'
 import { LogReading } from './reading.ts'
 import { register, type Registration } from './register.ts'
 import { isOutdated } from './reread.ts'
@@ -133,10 +133,11 @@ export async function importLog(log: PlannedLog, job: LogImport): Promise<Import
   if (name && log.files[0]) writer.add([renamed(log.files[0], name)], 0)
   for (const file of due)
     if (file.position.offset > 0 && versionOf(file.path)) file.mark = markOf(file.path, file.position.offset)
+  const state = packState(translator.save())
   // The host reads a few lines at a time, and an account of each would swamp the record.
   await writer.finish(job.owner ? [] : opened.flatMap((cursor) => cursor.account() ?? []), () => {
     job.seal(sessionId, log.path)
-    saveLog(db, sessionId, log, translator.save())
+    saveLog(db, sessionId, log, state)
   })
   if (writer.added > 0) job.onStored(sessionId, bytes)
   return { ...reportOf(log, sessionId, writer.added), sourceChanged: notes.length > 0 ? 'rewound' : undefined }

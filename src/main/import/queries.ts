@@ -54,22 +54,23 @@ export function readCheckpoint(db: Connection, path: string): Checkpoint & { fil
 export const readingsOf = (state: Buffer): string[] =>
   (['latin1', 'utf16le'] as const).map((encoding) => unpackState(state).toString(encoding))
 
-/** A state that quotes an erased secret is not kept, and the log is then read from its start. */
-function storableState(home: string, state: unknown): Buffer | null {
-  if (state === undefined) return null
+export function packState(state: unknown): Buffer | undefined {
+  if (state === undefined) return undefined
   const bytes = serialize(state)
-  const holdsOne = erasedSecrets(home).length > 0 && readingsOf(bytes).some((each) => holdsErasedSecret(home, each))
-  return holdsOne ? null : zstdCompressSync(bytes, { chunkSize: bytes.length + constants.Z_MIN_CHUNK })
+  return zstdCompressSync(bytes, { chunkSize: bytes.length + constants.Z_MIN_CHUNK })
 }
 
-export function saveLog(db: Connection, sessionId: string, log: Log, state: unknown): void {
+/** A state that quotes an erased secret is not kept, and the log is then read from its start. */
+export function saveLog(db: Connection, sessionId: string, log: Log, state?: Buffer): void {
+  const holdsOne =
+    state && erasedSecrets(db.home).length > 0 && readingsOf(state).some((each) => holdsErasedSecret(db.home, each))
   db.run(
     'REPLACE INTO imported_logs VALUES (?, ?, ?, ?, ?)',
     log.path,
     sessionKey(db, sessionId),
     JSON.stringify(log.files),
     readHead(db, sessionId).count,
-    storableState(db.home, state),
+    holdsOne ? null : state,
   )
 }
 

@@ -51,6 +51,6 @@ export function register(job: Registration, log: PlannedLog): string {
     seal(replaces.sessionId, log.path)
   }
   const sessionId = takeOver(job, log) ?? sessionForLog(db, source, sourceId, originOf(log))
-  saveLog(db, sessionId, log, undefined)
+  saveLog(db, sessionId, log)
   return sessionId
 }

@@ -98,6 +98,6 @@ export function startOver(db: Connection, sessionId: string, into: string, sourc
   if (data.into) db.run('UPDATE sessions SET archived = 1 WHERE key = ?', session)
   for (const log of listLogs(db, sessionId)) {
     const files = log.files.map((file) => ({ ...unreadFile(file.path, 0, file), missing: file.missing }))
-    saveLog(db, sessionId, { ...log, files }, undefined)
+    saveLog(db, sessionId, { ...log, files })
   }
 }

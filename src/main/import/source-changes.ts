@@ -2,7 +2,7 @@ import { type DocketEvent, newEvent } from '../../shared/events/index.ts'
 import { maskEvent } from '../secrets/mask.ts'
 import { appendEvents } from '../store/append.ts'
 import type { Connection } from '../store/connection.ts'
-import { readCheckpoint, saveLog } from './queries.ts'
+import { packState, readCheckpoint, saveLog } from './queries.ts'
 import { shortHash } from '../agents/logs/format.ts'
 import type { Log, LogFile } from './log.ts'
 
@@ -20,7 +20,7 @@ export function noteMissing(db: Connection, sessionId: string, log: Log, gone: L
     for (const file of files) file.missing ||= gone.some(({ path }) => path === file.path)
     const notes = moved ? [] : gone.map((file) => changeNote(file, 'deleted'))
     const seqs = appendEvents(db, sessionId, notes)
-    saveLog(db, sessionId, { ...log, files }, state)
+    saveLog(db, sessionId, { ...log, files }, packState(state))
     return seqs.filter((seq) => seq !== null).length
   })
 }

@@ -12,7 +12,7 @@ import { writeSoon } from './commits.ts'
 import { asLoggedCall, type HookMerge } from './hook-merge.ts'
 import { nameGivenHere } from './reread.ts'
 import { listErasedIds } from './queries.ts'
-import { eventWithId, keyOfEvent, seqOfEvent, shortId } from '../store/event-ids.ts'
+import { eventWithId, keyOfEvent, recordIdOf, seqOfEvent, shortId } from '../store/event-ids.ts'
 import { sessionKey } from '../store/keys.ts'
 import { readHead } from '../store/log.ts'
 import { readSession } from '../store/sessions.ts'
@@ -79,7 +79,7 @@ export class SessionWriter {
     this.#idsAreInStore = checkpointSeq > 0
     this.#readingStart = readingStart(db, this.#session)
     const erased = this.#readingStart > 0 ? listErasedIds(db, this.#session, this.#readingStart) : []
-    this.#erased = new Set(erased.flatMap((id) => [id, id.split(':', 1)[0] ?? id]))
+    this.#erased = new Set(erased.flatMap((id) => [id, recordIdOf(id)]))
     if (this.#startSeq > 0) this.#enter(readSession(db, sessionId).folder)
   }
 

@@ -9,12 +9,14 @@ import { eventAt } from './log.ts'
 /** 72 bits, so that no two of a session's ids are ever taken for one. */
 const HASH_CHARACTERS = 12
 
-/** A log's record has the id before any colon, and its further events a suffix. Only the record's part is hashed. */
+/** A log's record has the id before any colon, and its further events a suffix. */
+export const recordIdOf = (id: string): string => id.split(':', 1)[0]!
+
+/** Only the record's part is hashed. */
 export function shortId(id: string): string {
-  const colon = id.indexOf(':')
-  const end = colon === -1 ? id.length : colon
-  if (end <= HASH_CHARACTERS) return id
-  return hash('sha256', id.slice(0, end), 'base64').slice(0, HASH_CHARACTERS) + id.slice(end)
+  const record = recordIdOf(id)
+  if (record.length <= HASH_CHARACTERS) return id
+  return hash('sha256', record, 'base64').slice(0, HASH_CHARACTERS) + id.slice(record.length)
 }
 
 /** A table of `session`, `id` and `key`, for the events in rows and those that were packed. */
