@@ -7,13 +7,16 @@ import { LONG_SESSION, readAhead } from '../../src/main/seals/read-ahead.ts'
 import { verifyStored } from '../../src/main/seals/verify-stored.ts'
 import { appendEvents } from '../../src/main/store/append.ts'
 import { eventWithId } from '../../src/main/store/event-ids.ts'
-import { seqOf, sessionKey } from '../../src/main/store/keys.ts'
+import { eventKey, seqOf, sessionKey } from '../../src/main/store/keys.ts'
 import { chainAt, readEvents, readHead, scanLog } from '../../src/main/store/log.ts'
 import { openDatabase } from '../../src/main/store/open.ts'
+import { rebuildDerivedTables } from '../../src/main/store/rebuild.ts'
+import { appendSeal } from '../../src/main/store/seals.ts'
 import { ensureSession } from '../../src/main/store/sessions.ts'
 import { doSomeUpkeep } from '../../src/main/store/upkeep.ts'
 import { readEventLines } from '../../src/main/views/calls.ts'
 import { newEvent } from '../../src/shared/events/index.ts'
+import { ended, installation, prompt, started } from '../support/record.ts'
 import { scratch } from '../support/scratch.ts'
 import { drop, unpackAll } from '../support/tamper.ts'
 
@@ -52,7 +55,7 @@ test('events of any text and size, in any batches and with repeats, read back wh
 test('an id is known again, in a row or a pack, by a hash of it or, as in version 1, by the id itself', () => {
   const db = open()
   const id = crypto.randomUUID()
-  const ids = [id, `${id}:usage`, 'short', `${crypto.randomUUID()}:usage`, crypto.randomUUID(), crypto.randomUUID()]
+  const ids = [id, `${id}:usage`, 'a\ud800', `${crypto.randomUUID()}:usage`, crypto.randomUUID(), crypto.randomUUID()]
   const events = ids.map((each) => ({ ...note(''), id: each }))
   expect([events.slice(0, 4), events.slice(4)].flatMap((batch) => appendEvents(db, 's', batch))).toEqual([
     1, 2, 3, 4, 5, 6,
@@ -91,7 +94,6 @@ test('erasing takes an event out of its pack and leaves the others, and deleting
   expect(db.column('SELECT count(*) FROM packs')).toEqual([0])
 })
 
-const prompt = (content: string) => newEvent('user.message_submitted', { content })
 const usage = () => newEvent('usage.recorded', { model: 'm', inputTokens: 1, outputTokens: 1 })
 const MAKERS = [() => note('a'), () => note('b'.repeat(50_000)), () => prompt('c'), usage]
 
@@ -189,7 +191,9 @@ test.each([
   ['UPDATE packs SET span = span - 1', 'missing', 2],
   ['UPDATE packs SET span = span + 1', 'missing', 2],
   ["UPDATE packs SET entries = x''", 'missing', 2],
-  ["UPDATE packs SET chains = x''", 'edited', 2],
+  ['UPDATE packs SET chains = substr(chains, 1, 36)', 'missing', 2],
+  ["INSERT INTO packs SELECT key + 50, 0, 0, 0, chains, x'', x'' FROM packs", 'edited', 52],
+  ['INSERT INTO packs SELECT key + 50, -60, types, size, chains, entries, bytes FROM packs', 'edited', 52],
   [spliced('chains', 60, '00000000'), 'edited', 6],
   [spliced('entries', ENTRY, '0000'), 'missing', 2],
   [spliced('entries', ENTRY + 2, '07'), 'edited', 3],
@@ -208,6 +212,25 @@ test.each([
   expect(verifyStored(db, 's').ok).toBe(true)
   db.run(damage)
   expect(verifyStored(db, 's').problem).toMatchObject({ code, seq })
+})
+
+test.each([
+  "INSERT INTO packs VALUES (@key, 0, 0, 0, unhex(@chain || @chain), unhex('0000ff' || hex(zeroblob(24))), x'')",
+  'INSERT INTO events (key, session, chain) VALUES (@key, 1, unhex(@chain))',
+])('a record that was cut back does not pass for whole after: %s', (forgery) => {
+  const { db, key, record } = installation()
+  const id = record([started(), prompt('first'), ended()])
+  const kept = readHead(db, id).count
+  appendEvents(db, id, [prompt('second')])
+  appendSeal(db, id, key, {})
+  const { count, chain } = readHead(db, id)
+  db.run('DELETE FROM events WHERE key > ?', eventKey(1, kept))
+  rebuildDerivedTables(db)
+  db.sqlite.unsafeMode().exec(`PRAGMA writable_schema = ON;
+    UPDATE sqlite_schema SET sql = replace(sql, 'type    TEXT NOT NULL', 'type TEXT') WHERE name = 'events';
+    PRAGMA writable_schema = RESET`)
+  db.run(forgery, { key: eventKey(1, count), chain })
+  expect(verifyStored(db, id)).toMatchObject({ ok: false, events: kept })
 })
 
 test('an edit in a pack still shows once another of its events is erased', () => {

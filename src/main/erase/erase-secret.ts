@@ -24,11 +24,19 @@ import { verifyStored } from '../seals/verify-stored.ts'
 /** Anything shorter is in nearly every event. */
 const SHORTEST_SECRET = 4
 
-function locate(db: Connection, secret: string): { events: Map<string, number[]>; leftovers: Leftovers } {
+interface Places {
+  events: Map<string, number[]>
+  /** Sessions that hold it in a damaged pack. */
+  damaged: Set<string>
+  leftovers: Leftovers
+}
+
+function locate(db: Connection, secret: string): Places {
   if (secret.length < SHORTEST_SECRET) throw new DocketError('usage', text.tooShort(SHORTEST_SECRET))
   const [spellings, fingerprints] = [spellingsOf(secret), fingerprintsOf(secret)]
-  const events = new Map<string, number[]>()
-  for (const [sessionId, seqs] of findEventsWhere(db, (body) => spellings.some((each) => body.includes(each)))) {
+  const [events, damaged] = [new Map<string, number[]>(), new Set<string>()]
+  const holds = (body: string): boolean => spellings.some((each) => body.includes(each))
+  for (const [sessionId, seqs] of findEventsWhere(db, holds, damaged)) {
     const copies = maskedCopies(db, sessionId, seqs, fingerprints)
     // Masking a word such as `denied` would change what the record says, now and in every later session.
     for (const [seq, copy] of copies)
@@ -36,10 +44,10 @@ function locate(db: Connection, secret: string): { events: Map<string, number[]>
         throw new DocketError('usage', text.wordOfTheRecord)
     if (copies.size > 0) events.set(sessionId, [...copies.keys()])
   }
-  return { events, leftovers: findLeftovers(db.home, spellings) }
+  return { events, damaged, leftovers: findLeftovers(db.home, spellings) }
 }
 
-function reachOf(db: Connection, { events, leftovers }: ReturnType<typeof locate>): SecretReach {
+function reachOf(db: Connection, { events, leftovers }: Places): SecretReach {
   const sessionIds = [...new Set([...events.keys(), ...leftovers.sessionIds])].filter((id) => hasSession(db, id))
   const received = sessionIds.filter((id) => isReceived(db, id))
   return { sessionIds, received, events: [...events.values()].reduce((sum, seqs) => sum + seqs.length, 0) }
@@ -48,7 +56,8 @@ function reachOf(db: Connection, { events, leftovers }: ReturnType<typeof locate
 /** Where a secret is. One that was erased before is never "not found", so that an erasure which broke off can be finished. */
 export function findSecret(db: Connection, secret: string): SecretReach {
   const found = locate(db, secret)
-  const places = found.events.size + found.leftovers.sessionIds.length + found.leftovers.files.length
+  const places =
+    found.events.size + found.damaged.size + found.leftovers.sessionIds.length + found.leftovers.files.length
   if (places === 0 && !holdsErasedSecret(db.home, secret)) throw new DocketError('not-found', text.notFound)
   return reachOf(db, found)
 }
@@ -63,7 +72,7 @@ export function eraseSecret(db: Connection, secret: string, reason: string | und
   if (maskErased(secret, erasedSecrets(home)) !== maskErased(secret, fingerprints))
     db.write(() => addRemoval(home, removal))
   const found = locate(db, secret)
-  const [reach, left] = [reachOf(db, found), [] as string[]]
+  const [reach, left] = [reachOf(db, found), Array.from(found.damaged, text.leftInDamaged)]
   for (const [sessionId, seqs] of found.events) {
     const { problem } = verifyStored(db, sessionId)
     if (reach.received.includes(sessionId)) {

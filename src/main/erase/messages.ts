@@ -11,6 +11,7 @@ export const text = defineMessages({
     notEverywhere: 'It is removed everywhere but here:',
     leftInEdited: (id: string) =>
       `Session ${id} does not verify, and a new signature would hide that. Delete it, or accept it and erase again.`,
+    leftInDamaged: (id: string) => `Session ${id} holds it in a damaged part of its record. Delete that session.`,
     leftInBackup: (file: string, cause: string) => `The backup ${file} could not be changed (${cause}). Delete it.`,
     confirmSecret: ({ events, sessionIds, received }: SecretReach) =>
       `Erase this secret from ${plural(events, 'event')} in ${plural(sessionIds.length, 'session')} for good?${received.length > 0 ? ` This deletes ${plural(received.length, 'session')} received from others, which only the signer could mask.` : ''}`,
@@ -34,6 +35,7 @@ export const text = defineMessages({
     wordOfTheRecord: '该文本是记录本身使用的词，不能抹除。',
     notEverywhere: '除以下位置外，其余位置均已移除：',
     leftInEdited: (id) => `会话 ${id} 未通过验证，重新签名会掩盖这一点。请删除它，或接受它后再次抹除。`,
+    leftInDamaged: (id) => `会话 ${id} 的记录中有一处已损坏，其中含有该机密。请删除该会话。`,
     leftInBackup: (file, cause) => `无法更改备份 ${file}（${cause}）。请删除它。`,
     confirmSecret: ({ events, sessionIds, received }) =>
       `从 ${sessionIds.length} 个会话的 ${events} 个事件中永久抹除此机密？${received.length > 0 ? `其中 ${received.length} 个来自他人的会话只有签名者才能加掩码，将被删除。` : ''}`,

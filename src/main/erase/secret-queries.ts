@@ -8,7 +8,7 @@ import { spellingsOf } from '../secrets/known.ts'
 import { appendEvents } from '../store/append.ts'
 import type { Connection } from '../store/connection.ts'
 import { StoredProjection } from '../store/derived.ts'
-import { rowAt, scanLog } from '../store/log.ts'
+import { type LogRow, rowAt, scanLog } from '../store/log.ts'
 import { insertRow, takeFromPacks } from '../store/log-writes.ts'
 import { placeSession } from '../store/projects.ts'
 import { rebuildOrMark } from '../store/rebuild.ts'
@@ -21,8 +21,8 @@ import { text as auditText } from '../audit/messages.ts'
 const LASTING_TYPES = /^(record\.|session\.started$|run\.ended$|import\.reread$)/
 const RESTATEMENTS = "FROM events WHERE session = ? AND type = 'record.restated' AND body IS NOT NULL"
 
-const findEvents = (db: Connection, session: number, test: (body: string, type: string) => boolean): number[] =>
-  scanLog(db, session)
+const findEvents = (rows: Generator<LogRow>, test: (body: string, type: string) => boolean): number[] =>
+  rows
     .filter(({ body, type }) => test(String(body), type))
     .map(({ key }) => seqOf(key))
     .toArray()
@@ -30,14 +30,22 @@ const findEvents = (db: Connection, session: number, test: (body: string, type: 
 /** The events of one session that hold a text. */
 export function findEventsContaining(db: Connection, sessionId: string, wanted: string): number[] {
   const spellings = spellingsOf(wanted)
-  return findEvents(db, sessionKey(db, sessionId), (body) => spellings.some((each) => body.includes(each)))
+  return findEvents(scanLog(db, sessionKey(db, sessionId)), (body) => spellings.some((each) => body.includes(each)))
 }
 
-/** By session, the events whose stored text passes a test. Restatements are left out, as they follow their rows. */
-export function findEventsWhere(db: Connection, holds: (body: string) => boolean): Map<string, number[]> {
+/**
+ * By session, the events whose stored text passes a test. Restatements are left out, as they follow their rows.
+ * `damaged` gains the sessions that have such text in a pack whose events cannot be told apart.
+ */
+export function findEventsWhere(
+  db: Connection,
+  holds: (body: string) => boolean,
+  damaged = new Set<string>(),
+): Map<string, number[]> {
   const found = new Map<string, number[]>()
   for (const { key, id } of db.all<{ key: number; id: string }>('SELECT key, id FROM sessions ORDER BY key')) {
-    const seqs = findEvents(db, key, (body, type) => !/^record\.(sealed|restated)$/.test(type) && holds(body))
+    const rows = scanLog(db, key, { onDamaged: ({ unpacked }) => holds(String(unpacked)) && damaged.add(id) })
+    const seqs = findEvents(rows, (body, type) => !/^record\.(sealed|restated)$/.test(type) && holds(body))
     if (seqs.length > 0) found.set(id, seqs)
   }
   return found

@@ -33,7 +33,7 @@ async function fill<Result>(file: number, produce: (write: Write) => Result | Pr
     while (done < bytes.length) done += writeSync(file, bytes, done, null, at + done)
   }
   function inBackground(work: Promise<unknown>): void {
-    // A failure is reported at the end.
+    // A failure is reported when the work is awaited.
     work.catch(() => undefined)
     underWay.push(work)
   }

@@ -1,7 +1,8 @@
+import { Flaw } from '../chain/verify/flaw.ts'
 import type { Connection } from '../store/connection.ts'
 import { rangeOf, seqOf } from '../store/keys.ts'
 import { type LogRow, scanLog, type Stretch } from '../store/log.ts'
-import { forgetPacks, PackedEvent } from '../store/packs.ts'
+import { forgetPacks, type Pack, PackedEvent } from '../store/packs.ts'
 import { LONG_SESSION, readAhead } from './read-ahead.ts'
 
 const BATCH_BYTES = 2 ** 19
@@ -29,11 +30,14 @@ export function* readRecords(db: Connection, session: number, expected: number):
   forgetPacks(db)
   // Another connection would not see what this one's open transaction sees.
   const ahead = expected >= LONG_SESSION && !db.sqlite.inTransaction ? readAhead(db, session) : undefined
+  let damaged: Pack | undefined
+  const stretch = { readPack: ahead?.readPack, onDamaged: (pack: Pack) => void (damaged ??= pack) }
   try {
-    for (let after = 0, batch; (batch = readBatch(db, session, { after, readPack: ahead?.readPack })).length > 0;) {
+    for (let after = 0, batch; (batch = readBatch(db, session, { ...stretch, after })).length > 0;) {
       after = seqOf(batch.at(-1)!.key)
       for (const row of batch) yield row
     }
+    if (damaged) throw new Flaw('edited', seqOf(damaged.key))
   } finally {
     ahead?.stop()
   }

@@ -60,6 +60,8 @@ export function* checkedRecords(
     expectations,
     received && !keys.includes(received.seal.publicKey) ? undefined : keys,
   )
+  // The head was compared with a stored value, and must also be met by the chain that is worked out here.
+  const isHeadThere = head !== undefined && !head.isStale && !shortfall && !received
   checker.start(received?.originalId ?? sessionId)
   const [copies, originals] = [new KeptCopies(received !== undefined), readOriginals(db, session)]
   try {
@@ -78,6 +80,8 @@ export function* checkedRecords(
           ? !record.content || record.content.event.type === type
           : received && record.content && standsIn(row, original)
       if (!row.isInPlace || !isShownAsItIs) throw new Flaw('edited', record.seq)
+      if (isHeadThere && record.seq === head.count && record.chain !== head.chain)
+        throw new Flaw('rewritten', head.count)
       record.copy = copies.add(record, type, record.content ? null : (row.body?.toString() ?? null))
       // The key file's list of earlier keys is easier to forge than the keychain, so past the head only the current key
       // counts.
@@ -88,6 +92,7 @@ export function* checkedRecords(
       yield record
     }
     checker.line = checker.count + 2
+    if (isHeadThere && checker.count < head.count) throw new Flaw('behind-seal', head.count)
     if (!shortfall && checker.count < expected) throw new Flaw('truncated', checker.count)
     if (received) checker.addFileSeal(received.seal)
     else checker.requireErasuresSealed()

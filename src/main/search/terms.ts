@@ -120,12 +120,14 @@ export const termsOf = (query: string): Term[] =>
     .flatMap(([all, quoted]) => termOf(quoted ?? all, quoted !== undefined))
     .slice(0, TERMS_LIMIT)
 
+const ofKind = (kind: SearchKind): string => `(kind: ${phrase(wordOfKind(kind))})`
+
 /** Holds an expression to the texts of these kinds. */
 function within(kinds: SearchKind[], expression: string): string {
   const columns = CALL_KINDS.flatMap((kind, index) => (kinds.includes(kind) ? COLUMNS[index]! : []))
-  const others = kinds.filter((kind) => !CALL_KINDS.includes(kind)).map((kind) => phrase(wordOfKind(kind)))
+  const others = kinds.filter((kind) => !CALL_KINDS.includes(kind)).map((kind) => ofKind(kind))
   return anyOf([
-    ...(columns.length > 0 ? [allOf([phrase(wordOfKind('input')), `({${columns.join(' ')}}: ${expression})`])] : []),
+    ...(columns.length > 0 ? [allOf([ofKind('input'), `({${columns.join(' ')}}: ${expression})`])] : []),
     ...(others.length > 0 ? [allOf([anyOf(others), expression])] : []),
   ])
 }

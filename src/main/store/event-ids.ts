@@ -13,7 +13,9 @@ const HASH_CHARACTERS = 12
 export const recordIdOf = (id: string): string => id.split(':', 1)[0]!
 
 /** Only the record's part is hashed. */
-export function shortId(id: string): string {
+export function shortId(given: string): string {
+  // SQLite would store half a character differently from JSON and from a parameter.
+  const id = given.toWellFormed()
   const record = recordIdOf(id)
   if (record.length <= HASH_CHARACTERS) return id
   return hash('sha256', record, 'base64').slice(0, HASH_CHARACTERS) + id.slice(record.length)

@@ -34,6 +34,8 @@ export interface Stretch {
   /** Whether to give the events that have no content too. */
   withEmpty?: boolean
   readPack?: typeof readPack
+  /** Hears of a pack that gives no events, because it is not as Docket writes them. */
+  onDamaged?: (pack: Pack) => void
 }
 
 const ROW = `key, type, lower(hex(chain)) AS chain, iif(salt IS NULL, NULL, lower(hex(salt))) AS salt,
@@ -41,7 +43,8 @@ const ROW = `key, type, lower(hex(chain)) AS chain, iif(salt IS NULL, NULL, lowe
 
 const PACKS = 'FROM packs INDEXED BY packs_listed WHERE'
 
-const NEXT_PACK = `SELECT key, size ${PACKS} key BETWEEN @from AND @to AND key + span > @after AND types & @types ORDER BY key`
+const NEXT_PACK = `SELECT key, size ${PACKS} key BETWEEN @from AND @to AND key + max(span, 0) > @after
+  AND (@types = -1 OR types & @types) ORDER BY key`
 
 function* packedEvents(db: Connection, after: number, upTo: number, stretch: Stretch): Generator<LogRow> {
   const { type, newestFirst, readPack: read = readPack } = stretch
@@ -52,6 +55,7 @@ function* packedEvents(db: Connection, after: number, upTo: number, stretch: Str
   const select = db.statement<{ key: number; size: number }>(`${NEXT_PACK} ${newestFirst ? 'DESC' : ''} LIMIT 1`)
   for (let found; (found = select.get(range));) {
     const pack = read(db, found.key, found.size)
+    if (pack.count === 0) stretch.onDamaged?.(pack)
     for (let step = 0; step < pack.count; step++) {
       const index = newestFirst ? pack.count - 1 - step : step
       const key = pack.keyAt(index)
@@ -69,7 +73,7 @@ export function* scanLog(db: Connection, session: number, stretch: Stretch = {})
   const [after, upTo] = [eventKey(session, stretch.after ?? 0), eventKey(session, stretch.upTo ?? LAST_SEQ)]
   const ofType =
     type === undefined ? 'WHERE' : 'INDEXED BY events_by_type WHERE session = @session AND type = @type AND'
-  // The row with no type comes last, and so keeps the snapshot open for all the packs.
+  // A row from outside the stretch comes last, and so keeps the snapshot open for all the packs.
   const rows = db.statement<LogRow>(
     `SELECT ${ROW} FROM events ${ofType} key > @after AND key <= @upTo ${withEmpty ? '' : 'AND body NOT NULL'}
      UNION ALL SELECT ${newestFirst ? '@after' : '@upTo + 1'}, NULL, NULL, NULL, NULL, NULL, NULL
@@ -80,7 +84,7 @@ export function* scanLog(db: Connection, session: number, stretch: Stretch = {})
   for (const row of rows.iterate({ session, type, after, upTo })) {
     for (next ??= packed.next(); !next.done && next.value.key < row.key !== !!newestFirst; next = packed.next())
       yield next.value
-    if (row.type !== null) yield row
+    if (row.key > after && row.key <= upTo) yield row
   }
 }
 

@@ -10,7 +10,6 @@ import { isUnderWay, type SessionStatus } from '../../shared/views.ts'
 import { privateFolder } from '../platform/paths.ts'
 import { appendEvents } from './append.ts'
 import type { Connection } from './connection.ts'
-import { EVENT_IDS } from './event-ids.ts'
 import { text } from './messages.ts'
 import { ensureSession } from './sessions.ts'
 import { sessionKey } from './keys.ts'
@@ -86,7 +85,8 @@ export function releaseSession(db: Connection, owner: string): void {
     db.write(() => {
       db.run(
         // One that a log or a hook has been given keeps its place, or the conversation would get a second session.
-        `DELETE FROM sessions WHERE owner = ? AND NOT EXISTS (SELECT 1 FROM ${EVENT_IDS} WHERE session = sessions.key)
+        `DELETE FROM sessions WHERE owner = ? AND NOT EXISTS (SELECT 1 FROM events WHERE session = sessions.key)
+         AND NOT EXISTS (SELECT 1 FROM packed_ids WHERE session = sessions.key)
          AND key NOT IN (SELECT session FROM imported_sessions)`,
         owner,
       )

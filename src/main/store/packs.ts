@@ -30,7 +30,7 @@ const LONGEST_SPAN = 0xffff
 
 /** Reading one event unpacks its whole pack. */
 const PACK_CHARACTERS = 2 ** 17
-/** Less than both of these, such as a live call and its decision, gains too little. */
+/** A batch below both limits, such as a live call and its decision, stays in rows. */
 const [LEAST_CHARACTERS, LEAST_EVENTS] = [2 ** 12, 4]
 const KEPT_PACKS = 8
 /** A character of a string takes at most this many bytes. */
@@ -145,24 +145,24 @@ export class Pack {
   /** 0 if the columns that readers find it by are untrue, since some of them would then see events that others miss. */
   readonly count: number
   readonly row: PackRow
-  /** Never from the store: those of `unpacked`, if the thread that unpacked it had time. */
+  /** The events' digests, if the thread that reads ahead has worked them out. They never come from the store. */
   readonly digests: string[]
   #unpacked?: Buffer
   #hex?: string
 
   constructor(row: PackRow, unpacked?: Buffer, digests: string[] = []) {
-    const { key, span, types, entries, next } = row
+    const { key, span, types, chains, entries, next } = row
     this.key = key
     this.row = row
     this.#unpacked = unpacked
     this.digests = digests
     const count = Math.floor(entries.length / ENTRY_BYTES)
-    let [held, last, rises] = [0, key - 1, count > 0 && this.keyAt(0) === key]
+    let [held, last, isSound] = [0, key - 1, count > 0 && this.keyAt(0) === key && chains.length === 128]
     for (let index = 0; index < count; index++) {
       held |= bitOf(this.typeAt(index))
-      rises &&= last < (last = this.keyAt(index))
+      isSound &&= this.typeAt(index) !== '' && last < (last = this.keyAt(index))
     }
-    this.count = rises && held === types && last === key + span && last < (next ?? Infinity) ? count : 0
+    this.count = isSound && held === types && last === key + span && last < (next ?? Infinity) ? count : 0
   }
 
   /** A pack that is damaged reads as empty, so a check of the chain names its first event as edited. */
@@ -182,7 +182,7 @@ export class Pack {
     return Array.from({ length: this.count }, (_, index) => new PackedEvent(this, index))
   }
 
-  /** A field of an entry. Spelling all of them at once costs far less than spelling each. */
+  /** A field of an entry, in hex. Converting all entries at once costs far less than converting each field. */
   hexAt(index: number, from: number, to: number): string {
     this.#hex ??= this.row.entries.toString('hex')
     return this.#hex.slice(2 * (index * ENTRY_BYTES + from), 2 * (index * ENTRY_BYTES + to))

@@ -9,7 +9,7 @@ import { isAgentAtWork, writeBriefly } from './short-writes.ts'
 
 const CHARACTERS_PER_STEP = 2 ** 18
 
-/** Erased rows and stand-ins stay as they are, and so do rows with a flaw that packing would hide. */
+/** Erased rows and stand-ins stay as they are, and so do rows that no pack could hold. */
 const TO_PACK = `SELECT key, session, id, type, lower(hex(chain)) AS chain, lower(hex(salt)) AS salt, NULL AS digest, body
   FROM events WHERE key > ? AND key < ? AND body NOT NULL AND length(salt) = ${SALT_BYTES} AND length(chain) = 32
     AND session = key >> 32 AND key NOT IN (SELECT key FROM unreadable_events) ORDER BY key`

@@ -107,6 +107,19 @@ test('a secret leaves a session that was edited, which still does not verify', (
   expect(verifyStored(db, id).problem).toMatchObject({ code: 'edited', seq: 3 })
 })
 
+test('a secret in a damaged pack is reported, and goes with its session', async () => {
+  const { db, home, env, record } = installation()
+  const id = record([started(), ...called('bash', { command: 'env' }, { result: `${SECRET} ${'x'.repeat(5000)}` })])
+  db.run('UPDATE packs SET span = span + 1')
+  const erasing = await docket(['erase', '--containing', SECRET, '--yes'], { env })
+  expect(erasing).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`Session ${id} holds it in a damaged part`),
+  })
+  await docket(['delete', id, '--yes'], { env })
+  expect(filesHolding(home, SECRET)).toEqual([])
+})
+
 test('a secret leaves a backup of version 1, whose sessions still verify', () => {
   const { db, key, home, record } = installation()
   const { publicKey, sessions } = JSON.parse(readFileSync(fixture('v1/expected.json'), 'utf8'))
