@@ -2,13 +2,14 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Searcher } from '../../src/main/search/searcher.ts'
+import { wordOfKind } from '../../src/main/search/words.ts'
 import { appendEvents } from '../../src/main/store/append.ts'
 import { sessionKey } from '../../src/main/store/keys.ts'
 import { forgetInSearchIndex } from '../../src/main/search/forget.ts'
 import { indexFile } from '../../src/main/search/index-file.ts'
 import { ensureSession } from '../../src/main/store/sessions.ts'
-import { newEvent } from '../../src/shared/events/index.ts'
-import { type SearchQuery, splitAtMarks } from '../../src/shared/search.ts'
+import { type DocketEvent, newEvent } from '../../src/shared/events/index.ts'
+import { SEARCH_KINDS, type SearchKind, type SearchQuery, splitAtMarks } from '../../src/shared/search.ts'
 import { CLAUDE_FILES } from '../support/agent-logs.ts'
 import { at, copilotLog, importStore, ran, said } from '../support/logs.ts'
 import { scratch } from '../support/scratch.ts'
@@ -154,6 +155,28 @@ test('filters narrow the hits, and a result leads to the row of its call', async
   expect(found({ folder: '/gard' })).toEqual([])
   expect(page('failed').hits).toMatchObject([{ seq: 4, rowSeq: 3, toolName: 'bash', agent: 'copilot', agentId: '' }])
   expect(page('"prune north"', { kinds: ['command'] }).hits).toMatchObject([{ agentId: 'agent:north' }])
+})
+
+test('any choice of kinds finds the texts of just those kinds', async () => {
+  const { db, page } = await saying('hello')
+  const call = (toolName: string, input: object) =>
+    newEvent('tool.called', { callId: crypto.randomUUID(), toolName, arguments: input })
+  // Each text also has every kind's own word of the index.
+  const words = `plum ${SEARCH_KINDS.map(wordOfKind).join(' ')}`
+  const events: Record<SearchKind, DocketEvent> = {
+    prompt: newEvent('user.message_submitted', { content: words }),
+    reply: newEvent('assistant.message_completed', { messageId: 'm', content: words }),
+    command: call('bash', { command: words }),
+    path: call('view', { path: words }),
+    input: call('other', { text: words }),
+    output: newEvent('tool.result', { callId: 'c', outcome: 'succeeded', result: words }),
+    title: newEvent('session.renamed', { title: words }),
+  }
+  appendEvents(db, db.column<string>('SELECT id FROM sessions')[0], Object.values(events))
+  for (const kinds of fc.sample(fc.subarray([...SEARCH_KINDS], { minLength: 1 }), 40))
+    expect(page('plum', { kinds }).hits.map(({ eventId }) => eventId)).toEqual(
+      kinds.map((kind) => events[kind].id).reverse(),
+    )
 })
 
 test('pages run from the latest session back, whatever the order of import', async () => {

@@ -11,7 +11,7 @@ import { keyOfIds, shortId } from './event-ids.ts'
 import { eventKey, sessionKey } from './keys.ts'
 import { readHead } from './log.ts'
 import { type NewRow, storeRows } from './log-writes.ts'
-import { type NewPack, pack } from './packs.ts'
+import { type NewPack, pack } from './packing.ts'
 import { placeSession } from './projects.ts'
 import { markUsageDue, resetUsage } from './usage.ts'
 

@@ -2,7 +2,8 @@
 import type { Connection } from './connection.ts'
 import { seqOf } from './keys.ts'
 import { chainAt, rowAt } from './log.ts'
-import { forgetPacks, type Packable, pack, PackedEvent, storePack } from './packs.ts'
+import { pack, type Packable, storePack } from './packing.ts'
+import { forgetPacks, PackedEvent } from './packs.ts'
 
 export interface NewRow extends Packable {
   /** Null for a received event, and for one whose id is in `packed_ids` already. */

@@ -33,6 +33,7 @@ export interface Stretch {
   newestFirst?: boolean
   /** Whether to give the events that have no content too. */
   withEmpty?: boolean
+  /** In place of the usual way to get a pack. */
   readPack?: typeof readPack
   /** Hears of a pack that gives no events, because it is not as Docket writes them. */
   onDamaged?: (pack: Pack) => void
@@ -80,10 +81,10 @@ export function* scanLog(db: Connection, session: number, stretch: Stretch = {})
      ORDER BY key ${newestFirst ? 'DESC' : ''}`,
   )
   const packed = packedEvents(db, after, upTo, stretch)
+  const comesFirst = (one: LogRow, other: LogRow): boolean => (newestFirst ? one.key > other.key : one.key < other.key)
   let next: IteratorResult<LogRow> | undefined
   for (const row of rows.iterate({ session, type, after, upTo })) {
-    for (next ??= packed.next(); !next.done && next.value.key < row.key !== !!newestFirst; next = packed.next())
-      yield next.value
+    for (next ??= packed.next(); !next.done && comesFirst(next.value, row); next = packed.next()) yield next.value
     if (row.key > after && row.key <= upTo) yield row
   }
 }

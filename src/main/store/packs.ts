@@ -3,10 +3,10 @@
 import zlib from 'node:zlib'
 import type { EventType } from '../../shared/events/index.ts'
 import type { Connection } from './connection.ts'
-import { type Passage, readPassages, storePassages, takePassages } from './passages.ts'
+import { type Passage, readPassages } from './passages.ts'
 
 /** SQL cannot look into these. Every other type has a row, for `body ->> …`. A type's place here is its stored code. */
-const PACKED_TYPES: string[] = [
+export const PACKED_TYPES: string[] = [
   'tool.called',
   'tool.result',
   'permission.requested',
@@ -25,96 +25,11 @@ const PACKED_TYPES: string[] = [
  * body, its salt, and the first bytes of its chain value. Those are enough to name an edited event, and the whole value
  * follows from the events before it.
  */
-const [DISTANCE, TYPE, END, SALT, CHECK, ENTRY_BYTES] = [0, 2, 3, 7, 23, 27]
-const LONGEST_SPAN = 0xffff
-
-/** Reading one event unpacks its whole pack. */
-const PACK_CHARACTERS = 2 ** 17
-/** A batch below both limits, such as a live call and its decision, stays in rows. */
-const [LEAST_CHARACTERS, LEAST_EVENTS] = [2 ** 12, 4]
+export const [DISTANCE, TYPE, END, SALT, CHECK, ENTRY_BYTES] = [0, 2, 3, 7, 23, 27]
 const KEPT_PACKS = 8
-/** A character of a string takes at most this many bytes. */
-const WIDEST = 3
 
 /** The type's bit in a pack's `types`, or 0 for a type that is never packed. */
 export const bitOf = (type: string): number => (PACKED_TYPES.includes(type) ? 1 << PACKED_TYPES.indexOf(type) : 0)
-
-export interface Packable {
-  /** Only the distances between keys count. */
-  key: number
-  type: string
-  salt: string | null
-  body: string | null
-}
-
-export interface NewPack {
-  /** The indexes of its events among those that were given. */
-  members: number[]
-  types: number
-  size: number
-  entries: Buffer
-  bytes: Buffer
-  passages: Passage[]
-}
-
-const filling = Buffer.allocUnsafe(WIDEST * PACK_CHARACTERS)
-
-function fill(db: Connection, all: Packable[], members: number[], characters: number): NewPack {
-  const events = members.map((index) => all[index]!)
-  const unpacked = characters > PACK_CHARACTERS ? Buffer.allocUnsafe(Buffer.byteLength(events[0]!.body!)) : filling
-  const entries = Buffer.allocUnsafe(events.length * ENTRY_BYTES)
-  const enginePlaces: [number, number][] = []
-  let [size, types, at] = [0, 0, 0]
-  for (const { key, type, salt, body } of events) {
-    const start = size
-    size += unpacked.write(body!, start)
-    types |= bitOf(type)
-    if (type === 'engine.event') enginePlaces.push([start, size])
-    entries.writeUInt16LE(key - events[0]!.key, at + DISTANCE)
-    entries[at + TYPE] = PACKED_TYPES.indexOf(type)
-    entries.writeUInt32LE(size, at + END)
-    entries.write(salt!, at + SALT, 'hex')
-    at += ENTRY_BYTES
-  }
-  const passages = takePassages(db, unpacked, enginePlaces)
-  const bytes = zlib.zstdCompressSync(unpacked.subarray(0, size), {
-    chunkSize: (size >> 1) + zlib.constants.Z_MIN_CHUNK,
-    params: { [zlib.constants.ZSTD_c_compressionLevel]: 2 },
-  })
-  // Text that is erased later must not linger here.
-  unpacked.fill(0, 0, size)
-  return { members, types, size, entries, bytes, passages }
-}
-
-/** Compresses events of one session, which needs no lock. An event with no salt stays out. */
-export function pack(db: Connection, events: Packable[]): NewPack[] {
-  const packs: NewPack[] = []
-  let [members, characters, first]: [number[], number, number] = [[], 0, 0]
-  for (const [index, { key, type, salt, body }] of events.entries()) {
-    if (!bitOf(type) || salt === null || body === null) continue
-    if (members.length > 0 && (characters + body.length > PACK_CHARACTERS || key - first > LONGEST_SPAN)) {
-      packs.push(fill(db, events, members, characters))
-      ;[members, characters] = [[], 0]
-    }
-    if (members.push(index) === 1) first = key
-    characters += body.length
-  }
-  if (characters >= LEAST_CHARACTERS || members.length >= LEAST_EVENTS)
-    packs.push(fill(db, events, members, characters))
-  return packs
-}
-
-/** Inside a write. `events` are those that were packed, now with their keys and chain values. */
-export function storePack(db: Connection, made: NewPack, events: { key: number; chain: string }[]): void {
-  const { members, types, size, entries, bytes, passages } = made
-  const [first, last] = [events[members[0]!]!, events[members.at(-1)!]!]
-  for (const [at, index] of members.entries())
-    entries.write(events[index]!.chain, at * ENTRY_BYTES + CHECK, ENTRY_BYTES - CHECK, 'hex')
-  const values = [first.key, last.key - first.key, types, size, first.chain + last.chain, entries, bytes]
-  db.run('INSERT INTO packs VALUES (?, ?, ?, ?, unhex(?), ?, ?)', values)
-  storePassages(db, first.key, passages)
-  db.onRollback(() => forgetPacks(db))
-}
 
 export interface PackRow {
   key: number
@@ -160,7 +75,8 @@ export class Pack {
     let [held, last, isSound] = [0, key - 1, count > 0 && this.keyAt(0) === key && chains.length === 128]
     for (let index = 0; index < count; index++) {
       held |= bitOf(this.typeAt(index))
-      isSound &&= this.typeAt(index) !== '' && last < (last = this.keyAt(index))
+      isSound &&= this.typeAt(index) !== '' && last < this.keyAt(index)
+      last = this.keyAt(index)
     }
     this.count = isSound && held === types && last === key + span && last < (next ?? Infinity) ? count : 0
   }

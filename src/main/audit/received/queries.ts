@@ -6,7 +6,7 @@ import type { Connection } from '../../store/connection.ts'
 import { closeReceivedRun, StoredProjection } from '../../store/derived.ts'
 import { eventKey, sessionKey } from '../../store/keys.ts'
 import { storeRows } from '../../store/log-writes.ts'
-import { pack } from '../../store/packs.ts'
+import { pack } from '../../store/packing.ts'
 import { dropSession } from '../../store/drop-session.ts'
 
 export interface ReceivedRecord {
