@@ -25,7 +25,7 @@ const LOGS = `SELECT format('{"path":%s,"files":%s,"source":%s,"sourceId":%s,"se
 
 export const listLogs = (db: Connection, sessionId?: string): Log[] =>
   sessionId === undefined
-    ? db.documents(LOGS)
+    ? db.inOnePass(() => db.documents<Log>(LOGS))
     : db.documents(`${LOGS} WHERE imported_logs.session = (SELECT key FROM sessions WHERE id = ?)`, sessionId)
 
 /** The next few logs in the order of their paths. */

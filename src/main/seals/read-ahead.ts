@@ -27,33 +27,36 @@ type Parcel = Omit<PackRow, 'entries'> & Record<'entries' | 'unpacked', Uint8Arr
 
 const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length)
 
+function sendEach(db: Connection, { session, port, shared }: ReadAhead): void {
+  for (const key of db.column<number>(
+    'SELECT key FROM packs WHERE key BETWEEN ? AND ? ORDER BY key',
+    rangeOf(session),
+  )) {
+    for (let waiting; (waiting = Atomics.load(shared, WAITING)) > BYTES_AHEAD;) Atomics.wait(shared, WAITING, waiting)
+    if (Atomics.load(shared, IS_OVER)) return
+    if (seqOf(key) <= Atomics.load(shared, REACHED)) continue
+    const pack = new Pack(db.read(() => loadPack(db, key)))
+    const { row, unpacked } = pack
+    // With little in hand, the hashing is left to the checker, so that both are kept busy.
+    const hashed = Atomics.load(shared, WAITING) > BYTES_AHEAD / 8 ? pack.events() : []
+    const digests = hashed.map(({ salt, body }) => digestOf(salt, body))
+    const parcel: Parcel = { ...row, bytes: Buffer.of(), passages: [], unpacked, digests }
+    Atomics.add(shared, WAITING, unpacked.length)
+    // A small buffer shares its memory with others.
+    port.postMessage(parcel, unpacked.length > Buffer.poolSize ? [unpacked.buffer as ArrayBuffer] : [])
+  }
+}
+
 /** The second thread's whole work. */
-export function sendPacks({ home, file, session, port, shared }: ReadAhead): void {
-  const [first, last] = rangeOf(session)
+export function sendPacks(given: ReadAhead): void {
   let db: Connection | undefined
   try {
-    db = new Connection(home, file)
-    // Each page is read once, and a larger cache would only cost fresh memory.
-    db.sqlite.pragma('cache_size = 100')
-    const keys = db.column<number>('SELECT key FROM packs WHERE key BETWEEN ? AND ? ORDER BY key', first, last)
-    for (const key of keys) {
-      for (let waiting; (waiting = Atomics.load(shared, WAITING)) > BYTES_AHEAD;) Atomics.wait(shared, WAITING, waiting)
-      if (Atomics.load(shared, IS_OVER)) return
-      if (seqOf(key) <= Atomics.load(shared, REACHED)) continue
-      const pack = new Pack(db.read(() => loadPack(db!, key)))
-      const { row, unpacked } = pack
-      // With little in hand, the hashing is left to the checker, so that both are kept busy.
-      const hashed = Atomics.load(shared, WAITING) > BYTES_AHEAD / 8 ? pack.events() : []
-      const digests = hashed.map(({ salt, body }) => digestOf(salt, body))
-      const parcel: Parcel = { ...row, bytes: Buffer.of(), passages: [], unpacked, digests }
-      Atomics.add(shared, WAITING, unpacked.length)
-      // A small buffer shares its memory with others.
-      port.postMessage(parcel, unpacked.length > Buffer.poolSize ? [unpacked.buffer as ArrayBuffer] : [])
-    }
+    const opened = (db = new Connection(given.home, given.file))
+    opened.inOnePass(() => sendEach(opened, given))
   } finally {
     db?.close()
-    Atomics.store(shared, HAS_ENDED, 1)
-    Atomics.notify(shared, HAS_ENDED)
+    Atomics.store(given.shared, HAS_ENDED, 1)
+    Atomics.notify(given.shared, HAS_ENDED)
   }
 }
 

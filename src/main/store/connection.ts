@@ -61,13 +61,12 @@ export class Connection {
 
   /** Runs `work` with this wait for another connection's lock, in place of the usual one. */
   waitingAtMost<Result>(milliseconds: number, work: () => Result): Result {
-    const usual = this.pragma('busy_timeout')
-    this.sqlite.pragma(`busy_timeout = ${milliseconds}`)
-    try {
-      return work()
-    } finally {
-      this.sqlite.pragma(`busy_timeout = ${usual}`)
-    }
+    return this.#withPragma('busy_timeout', milliseconds, work)
+  }
+
+  /** For work that reads many pages once each. Filling the cache with them would only cost fresh memory. */
+  inOnePass<Result>(work: () => Result): Result {
+    return this.#withPragma('cache_size', 100, work)
   }
 
   /**
@@ -127,6 +126,16 @@ export class Connection {
 
   close(): void {
     this.sqlite.close()
+  }
+
+  #withPragma<Result>(name: string, value: number, work: () => Result): Result {
+    const usual = this.pragma(name)
+    this.sqlite.pragma(`${name} = ${value}`)
+    try {
+      return work()
+    } finally {
+      this.sqlite.pragma(`${name} = ${usual}`)
+    }
   }
 
   #withLock<Result>(work: () => Result): Result {
