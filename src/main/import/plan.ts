@@ -21,15 +21,25 @@ export const keyOf = (source: string, id: string): string => `${source}:${id}`
 export const familyOf = (log: PlannedLog): unknown =>
   log.probe?.root?.id ?? (log.probe ? keyOf(log.source, log.sourceId) : log)
 
+/** That of the session, and those of its subagents. */
+const idsOf = ({ source, sourceId, files }: Log): string[] =>
+  [sourceId, ...files.flatMap(({ subagent }) => (subagent ? safeId(subagent.id) : []))].map((id) => keyOf(source, id))
+
 /** Groups files into logs, starting from those that earlier imports left. */
 class Planner {
   readonly touched = new Set<PlannedLog>()
   readonly #byPath = new Map<string, PlannedLog>()
-  /** By the id of the session, and of each of its subagents. */
-  readonly #byId = new Map<string, PlannedLog>()
+  readonly #known: Log[]
+  #ids?: Map<string, PlannedLog>
 
   constructor(known: Log[]) {
-    for (const log of known) this.#index(log)
+    this.#known = known
+    for (const log of known) for (const { path } of log.files) this.#byPath.set(path, log)
+  }
+
+  /** Only a new file is looked up by id, and most looks find none. */
+  get #byId(): Map<string, PlannedLog> {
+    return (this.#ids ??= new Map(this.#known.flatMap((log) => idsOf(log).map((id) => [id, log] as const))))
   }
 
   logAt(path: string): PlannedLog | undefined {
@@ -61,11 +71,8 @@ class Planner {
   }
 
   #index(log: PlannedLog): PlannedLog {
-    this.#byId.set(keyOf(log.source, log.sourceId), log)
-    for (const { path, subagent } of log.files) {
-      this.#byPath.set(path, log)
-      if (subagent) this.#byId.set(keyOf(log.source, safeId(subagent.id)), log)
-    }
+    for (const id of idsOf(log)) this.#byId.set(id, log)
+    for (const { path } of log.files) this.#byPath.set(path, log)
     return log
   }
 }
