@@ -25,9 +25,11 @@ const [sync, writeAt] = [promisify(fsync), promisify(writeAsync)]
 
 /** Full buffers are written by other threads, while `produce` gives the event loop turns in which to get them back. */
 async function fill<Result>(file: number, produce: (write: Write) => Result | Promise<Result>): Promise<Result> {
-  const free = Array.from({ length: MOST_BUFFERS }, () => Buffer.allocUnsafeSlow(BUFFER_BYTES))
-  const underWay: Promise<unknown>[] = []
-  let [buffer, used, position, flushes] = [free.pop()!, 0, 0, 0]
+  const [free, underWay]: [Buffer[], Promise<unknown>[]] = [[], []]
+  let [used, position, flushes, buffers] = [0, 0, 0, 0]
+  const take = (): Buffer | undefined =>
+    free.pop() ?? (buffers++ < MOST_BUFFERS ? Buffer.allocUnsafe(BUFFER_BYTES) : undefined)
+  let buffer = take()!
   // A disk that fills up takes only a part, and gives its error at the next write.
   function writeNow(bytes: Uint8Array, at: number, done = 0): void {
     while (done < bytes.length) done += writeSync(file, bytes, done, null, at + done)
@@ -39,7 +41,7 @@ async function fill<Result>(file: number, produce: (write: Write) => Result | Pr
   }
   function flush(): void {
     const [full, bytes, at] = [buffer, buffer.subarray(0, used), position]
-    ;[buffer, used, position] = [free.pop() ?? full, 0, position + used]
+    ;[buffer, used, position] = [take() ?? full, 0, position + used]
     if (buffer === full) writeNow(bytes, at)
     else
       inBackground(
