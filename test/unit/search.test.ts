@@ -6,7 +6,7 @@ import { wordOfKind } from '../../src/main/search/words.ts'
 import { appendEvents } from '../../src/main/store/append.ts'
 import { sessionKey } from '../../src/main/store/keys.ts'
 import { forgetInSearchIndex } from '../../src/main/search/forget.ts'
-import { indexFile } from '../../src/main/search/index-file.ts'
+import { indexFile, SESSIONS_PER_SHARD } from '../../src/main/search/index-file.ts'
 import { ensureSession } from '../../src/main/store/sessions.ts'
 import { type DocketEvent, newEvent } from '../../src/shared/events/index.ts'
 import { SEARCH_KINDS, type SearchKind, type SearchQuery, splitAtMarks } from '../../src/shared/search.ts'
@@ -179,8 +179,11 @@ test('any choice of kinds finds the texts of just those kinds', async () => {
     )
 })
 
+/** Enough to fill a shard, which is then merged. */
+const SESSIONS = 2 * SESSIONS_PER_SHARD + 10
+
 test('pages run from the latest session back, whatever the order of import', async () => {
-  const starts = Array.from({ length: 270 }, (_, index) => ((index * 37) % 270) * 100)
+  const starts = Array.from({ length: SESSIONS }, (_, index) => ((index * 37) % SESSIONS) * 100)
   const { page } = await searchable(
     Object.fromEntries(
       starts.map((start, index) => [`${index}.jsonl`, copilotLog([said('seed'), said('seed')], `s${start}`, start)]),

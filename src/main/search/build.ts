@@ -3,7 +3,7 @@ import { COLUMNS, columnsOf, INDEXED_TYPES, textsOf, TOKENIZER } from './words.t
 import type { Connection } from '../store/connection.ts'
 import { eventKey, seqOf } from '../store/keys.ts'
 import { dropEntries } from './forget.ts'
-import { type Place, ROW_ID, rowIdOf, shardOf, wordTable, writeIndex } from './index-file.ts'
+import { type Place, ROW_ID, rowIdOf, SESSIONS_PER_SHARD, shardOf, wordTable, writeIndex } from './index-file.ts'
 import { rowAt, scanLog, storedEventOf } from '../store/log.ts'
 import { readingStart } from '../store/readings.ts'
 
@@ -25,6 +25,9 @@ const LAST_SLOT = 2 ** 31 - 2 ** 24
 
 /** A search reads all of a shard's matches that have dense rowids, so a longer session gets none. */
 const MOST_DENSE = 2000
+
+/** One merge writes no more than this, so that an erasure never waits long for the lock. */
+const MERGED_PAGES = 2000
 
 /** Sessions are indexed in groups with about this many events to go. */
 const GROUP_EVENTS = 10_000
@@ -103,6 +106,14 @@ function byRowId(one: Due, other: Due): number {
   return shardOf(one.session) - shardOf(other.session) || first[0] - second[0] || first[1] - second[1]
 }
 
+/** Each segment repeats the words, and a slower machine writes more of them. So a shard that has filled up is merged. */
+function mergeIfFull(index: Connection, shard: number): void {
+  const [sessions = 0] = index.column<number>('SELECT count(*) FROM indexed WHERE shard = ?', shard)
+  const table = wordTable(shard)
+  if (sessions === SESSIONS_PER_SHARD)
+    index.run(`INSERT INTO ${table} (${table}, rank) VALUES ('merge', -${MERGED_PAGES})`)
+}
+
 const indexedRevision = (index: Connection): number => index.column<number>('SELECT revision FROM progress')[0] ?? 0
 
 const storeRevision = (db: Connection): number =>
@@ -124,6 +135,8 @@ export function indexSome(db: Connection, index: Connection, milliseconds: numbe
       let done = indexedRevision(index) > storeRevision(db) ? 0 : indexedRevision(index)
       for (let group; performance.now() < deadline && (group = nextGroup(db, index, done)).length > 0;) {
         if (!group.toSorted(byRowId).every((due) => indexSession(db, index, due, deadline))) break
+        for (const shard of new Set(group.flatMap(({ session, chain }) => (chain ? [] : shardOf(session)))))
+          mergeIfFull(index, shard)
         done = group.at(-1)!.revision
       }
       index.run('UPDATE progress SET revision = ?', done)

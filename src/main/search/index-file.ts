@@ -16,7 +16,7 @@ const text = defineMessages({
 const INDEX_VERSION = 5
 
 /** Removing words for good means rewriting their table, so each table holds only this many sessions. */
-const SESSIONS_PER_SHARD = 256
+export const SESSIONS_PER_SHARD = 384
 
 const PATIENCE_MS = 60_000
 

@@ -53,7 +53,7 @@ function fill(db: Connection, all: Packable[], members: number[], characters: nu
   const passages = takePassages(db, unpacked, enginePlaces)
   const bytes = zlib.zstdCompressSync(unpacked.subarray(0, size), {
     chunkSize: (size >> 1) + zlib.constants.Z_MIN_CHUNK,
-    params: { [zlib.constants.ZSTD_c_compressionLevel]: 2 },
+    params: { [zlib.constants.ZSTD_c_compressionLevel]: 3 },
   })
   // Text that is erased later must not linger here.
   unpacked.fill(0, 0, size)
