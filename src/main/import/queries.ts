@@ -51,8 +51,10 @@ export function readCheckpoint(db: Connection, path: string): Checkpoint & { fil
 }
 
 /** V8 writes each string of a state in one of these two ways. */
-export const readingsOf = (state: Buffer): string[] =>
-  (['latin1', 'utf16le'] as const).map((encoding) => unpackState(state).toString(encoding))
+export function readingsOf(state: Buffer): string[] {
+  const bytes = unpackState(state)
+  return [bytes.toString('latin1'), bytes.toString('utf16le')]
+}
 
 export function packState(state: unknown): Buffer | undefined {
   if (state === undefined) return undefined

@@ -125,7 +125,7 @@ const ofKind = (kind: SearchKind): string => `(kind: ${phrase(wordOfKind(kind))}
 /** Holds an expression to the texts of these kinds. */
 function within(kinds: SearchKind[], expression: string): string {
   const columns = CALL_KINDS.flatMap((kind, index) => (kinds.includes(kind) ? COLUMNS[index]! : []))
-  const others = kinds.filter((kind) => !CALL_KINDS.includes(kind)).map((kind) => ofKind(kind))
+  const others = kinds.filter((kind) => !CALL_KINDS.includes(kind)).map(ofKind)
   return anyOf([
     ...(columns.length > 0 ? [allOf([ofKind('input'), `({${columns.join(' ')}}: ${expression})`])] : []),
     ...(others.length > 0 ? [allOf([anyOf(others), expression])] : []),

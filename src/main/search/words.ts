@@ -105,7 +105,7 @@ function indexable(written: string): string {
   return more.size > 0 ? `${spaced(text)}\n${[...more].join(' ')}` : spaced(text)
 }
 
-// A word in the first column is stored without its column's number, which saves an eighth of the index. So each event's
+// A word in the first column is stored without its column's number, which saves a twelfth of the index. So each event's
 // main text goes there, whatever its kind. Only a call has more texts, and its input is the main one.
 export const COLUMNS = ['text', 'command', 'path', 'kind']
 
