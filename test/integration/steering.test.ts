@@ -43,6 +43,19 @@ test('a steering prompt joins the run, a queued one waits for it, and one can be
   expect(of('user.message_submitted').map(({ data }) => data.content)).toEqual(['Go', 'Steering', 'Queued'])
 })
 
+test('from the moment that a run is seen to end, the session is free unless a prompt waits', async () => {
+  const { session, run, of } = await scriptedSession(byPrompt({}))
+  const busyAtEnds = []
+  let changing
+  session.on('run.ended', () => {
+    if (busyAtEnds.push(session.busy) === 2) changing = session.setModel('another')
+  })
+  await Promise.all([run(), run('Queued')])
+  await changing
+  expect(busyAtEnds).toEqual([true, false])
+  expect(of('session.model_changed').at(-1).data.model).toBe('another')
+})
+
 test('stopping drops the queue', async () => {
   const { session, run } = await scriptedSession([{ calls: [bash('touch a')] }], {
     onPermissionRequest: () => (void session.stop(), new Promise(() => undefined)),

@@ -31,6 +31,8 @@ export class Runner {
   onWake?: (finish: () => Promise<RunResult>) => void
   /** There once somebody watches the commands that are left running. */
   background?: Background
+  /** The record says that the run has ended, and only its seal and tidying are left. */
+  windingUp = false
   readonly #state: SessionState
   readonly #agentNames = new Map<string, string>()
   #released = Promise.resolve()
@@ -256,10 +258,19 @@ export class Runner {
     const totals = supervisor.gate.measuring.finish(this.#state.core.store)
     recorder.record([...unsent, ...unfinished])
     // `run.ended` is queued before its totals are ready, so that a run that wakes meanwhile is recorded after it.
-    await recorder.recordInTurn(async () => [...(await totals()), ...run.closingEvents()])
-    await Promise.allSettled([recorder.seal(), rulebook.saveUses()])
-    if (needsKill) await this.release()
-    await recorder.commit(newEvent('session.idle', {}))
-    return run.result
+    const closingEvents = async (): Promise<DocketEvent[]> => {
+      const events = [...(await totals()), ...run.closingEvents()]
+      this.windingUp = true
+      return events
+    }
+    try {
+      await recorder.recordInTurn(closingEvents)
+      await Promise.allSettled([recorder.seal(), rulebook.saveUses()])
+      if (needsKill) await this.release()
+      await recorder.commit(newEvent('session.idle', {}))
+      return run.result
+    } finally {
+      this.windingUp = false
+    }
   }
 }

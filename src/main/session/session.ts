@@ -49,8 +49,9 @@ export class LiveSession implements Session {
     this.#runner.onWake = (finish) => void this.#turns.add(finish, { first: true, sure: true }).catch(() => undefined)
   }
 
+  /** Agrees with what the window shows: a run that has ended is no work. What is asked for meanwhile waits its turn. */
   get busy(): boolean {
-    return this.#turns.busy
+    return this.#runner.windingUp ? this.#turns.hasWaiting : this.#turns.busy
   }
 
   on<Filter extends EventType | '*'>(type: Filter, handler: (event: EventFor<Filter>) => unknown): () => void {

@@ -29,6 +29,10 @@ export class TurnQueue {
     return this.#working !== undefined
   }
 
+  get hasWaiting(): boolean {
+    return this.#waiting.length > 0
+  }
+
   add<Result>(work: () => Promise<Result>, { first, sure, signal }: Placing): Promise<Result> {
     signal?.throwIfAborted()
     const { promise, resolve, reject } = Promise.withResolvers<Result>()

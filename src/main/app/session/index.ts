@@ -24,7 +24,10 @@ export function registerSessions(context: AppContext): void {
   )
   handle('sessions.stop', async ({ sessionId }) => {
     const session = sessions.find(sessionId)
-    if (session?.busy) return session.stop()
+    const wasBusy = session?.busy
+    // A run that is winding up is waited for, so that its status below is the last.
+    await session?.stop()
+    if (wasBusy) return
     const { status } = await core.store.read.readSession(sessionId)
     if (isUnderWay(status)) throw new DocketError('session-owned', storeText.owned)
   })
