@@ -46,7 +46,7 @@ test('a steering prompt joins the run, a queued one waits for it, and one can be
 test('from the moment that a run is seen to end, the session is free unless a prompt waits', async () => {
   const { session, run, of } = await scriptedSession(byPrompt({}))
   const busyAtEnds = []
-  let changing
+  let changing = Promise.resolve()
   session.on('run.ended', () => {
     if (busyAtEnds.push(session.busy) === 2) changing = session.setModel('another')
   })
