@@ -121,7 +121,7 @@ function* seriesPoints(db: Connection, schema: string, session: number): Generat
   )
   let held: { name: string; point?: unknown[] } | undefined
   for (const { name, position, points } of rows.iterate(session)) {
-    const parsed = unpackPoints(points)
+    const parsed = unpackPoints(name, points)
     // A row's first point takes the place of the one before, if they have the same position.
     if (held && (held.name !== name || held.point?.[0] !== position)) yield `${JSON.stringify(held.point)},`
     if (held?.name !== name || parsed[0]?.[0] !== position) yield JSON.stringify([name, position])

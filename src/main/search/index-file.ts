@@ -100,7 +100,8 @@ export function openIndex(home: string): Connection {
     index.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
     if (versionOf(index) === INDEX_VERSION) return index
     chmodSync(indexFile(home), 0o600)
-    index.sqlite.pragma('journal_mode = WAL')
+    // A merge frees as much room as it takes, and the file would keep that of the last one.
+    index.sqlite.exec('PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL')
     index.write(() => versionOf(index) === INDEX_VERSION || resetIndex(index))
     return index
   } catch (error) {

@@ -14,7 +14,9 @@ const NUMBERS =
 
 /** The fields that every call has, and that are a text, a number or null. */
 const PLAIN = `${TEXTS} ${NUMBERS}`.split(' ') as (keyof Call)[]
-const NAMED = new Set<string>([...PLAIN, 'seq', 'paths', 'reason', 'bypassed'])
+/** The optional texts that most calls have. */
+const USUAL = ['dialect', 'mode'] as const
+const NAMED = new Set<string>([...PLAIN, ...USUAL, 'seq', 'paths', 'reason', 'bypassed'])
 
 const columnOf = (field: string): string => `"${field.replace(/[A-Z]/g, '_$&').toLowerCase()}"`
 
@@ -26,8 +28,8 @@ const columns = (fields: string, type: string): string =>
 
 /**
  * `key` is that of the call's `tool.called` event. `steps` has the events that changed it, as JSON pairs with commas between
- * them, and `reach` is that of those events. `paths` is null when the target is the one path. `others` has the optional
- * fields, as JSON without its braces. Verifying compares this text with the stored one, so any edit needs a new
+ * them, and `reach` is that of those events. `paths` is null when the target is the one path. `others` has the other
+ * optional fields, as JSON without its braces. Verifying compares this text with the stored one, so any edit needs a new
  * `DERIVED_VERSION`.
  */
 export const CALLS_SCHEMA = `
@@ -38,6 +40,7 @@ export const CALLS_SCHEMA = `
     reach    INTEGER NOT NULL,
     ${columns(TEXTS, 'TEXT')},
     ${columns(NUMBERS, 'INTEGER')},
+    ${columns(USUAL.join(' '), 'TEXT')},
     bypassed INTEGER NOT NULL,
     paths    TEXT,
     reason   TEXT,
@@ -46,6 +49,7 @@ export const CALLS_SCHEMA = `
     call     TEXT AS (
       rtrim(json_object(${PLAIN.map((field) => `'${field}', ${columnOf(field)}`).join()}, 'seq', key & ${LAST_SEQ}), '}')
       || ',"bypassed":' || iif(bypassed, 'true', 'false') || ',"paths":' || coalesce(paths, json_array(target))
+      || ${USUAL.map((field) => `iif(${field} IS NULL, '', ',"${field}":' || json_quote(${field}))`).join(' || ')}
       || ',"reason":' || coalesce(reason, 'null') || iif(others = '', '}', ',' || others || '}')
     )
   );
@@ -59,9 +63,17 @@ export const CALLS_SCHEMA = `
 
 /** The fields that the indexes hold and that never change, so that an update leaves those indexes alone. */
 const LASTING = new Set(['callId', 'agentId', 'toolName'])
-const UPDATED = [...PLAIN.filter((field) => !LASTING.has(field)), 'decision', 'reach', 'bypassed', 'reason', 'others']
+const UPDATED = [
+  ...PLAIN.filter((field) => !LASTING.has(field)),
+  ...USUAL,
+  'decision',
+  'reach',
+  'bypassed',
+  'reason',
+  'others',
+]
 
-const SAVE = `INSERT INTO calls VALUES (?, ?, ?, ?, ${PLAIN.map(() => '?').join()}, ?, ?, ?, ?, ?)
+const SAVE = `INSERT INTO calls VALUES (?, ?, ?, ?, ${[...PLAIN, ...USUAL].map(() => '?').join()}, ?, ?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET steps = steps || ',' || excluded.steps,
     ${UPDATED.map(columnOf)
       .map((column) => `${column} = excluded.${column}`)
@@ -79,6 +91,7 @@ export function saveCall(db: Connection, session: number, call: Call, steps: Ste
     decisionClass(call),
     reachOf((steps.at(-1)?.[0] ?? seq) - seq),
     ...PLAIN.map((field) => call[field]),
+    ...USUAL.map((field) => call[field] ?? null),
     Number(bypassed),
     paths.length === 1 && paths[0] === target ? null : JSON.stringify(paths),
     reason && JSON.stringify(reason),

@@ -15,7 +15,7 @@ import type { DocketEvent } from '../../shared/events/index.ts'
 import { describeCall } from '../agents/registry.ts'
 
 /** Raise it whenever the projection, these tables, the findings or an adapter's description of stored calls change. */
-export const DERIVED_VERSION = 12
+export const DERIVED_VERSION = 13
 
 export const DERIVED_TABLES = [
   'summaries',

@@ -1,5 +1,5 @@
 // Values that change through a session. Each point starts with its position, and holds until the next one.
-import type { Turn } from '../../../shared/projection/activity.ts'
+import { spentAt, type Turn } from '../../../shared/projection/activity.ts'
 import type { Agent } from '../../../shared/views.ts'
 import type { Connection } from '../connection.ts'
 
@@ -26,13 +26,24 @@ const POINTS_PER_ROW = 32
 
 const isWhole = Number.isSafeInteger as (value: unknown) => value is number
 
+const holdsTurns = (name: string): boolean => /^(session|lane):/.test(name)
+
+/** A turn as it stands at a later position: the next one starts with these times. */
+const carriedTo = (at: unknown, turn: unknown[]): unknown[] => [
+  ...turn.slice(0, 3),
+  ...spentAt(turn as Turn, at as number),
+]
+
 /**
  * A point is stored against the one before it: whole numbers as their difference, and without the values at its end that
  * stayed the same. All of a series' points have one length.
  */
-function packPoints(points: unknown[][]): string {
+function packPoints(name: string, points: unknown[][]): string {
+  const areTurns = holdsTurns(name)
   const packed = points.map((point, at) => {
-    const before = points[at - 1] ?? []
+    const last = points[at - 1]
+    if (!last) return point
+    const before = areTurns ? carriedTo(point[0], last) : last
     return point
       .slice(0, point.findLastIndex((value, index) => value !== before[index]) + 1)
       .map((value, index) => (isWhole(value) && isWhole(before[index]) ? value - before[index] : value))
@@ -40,14 +51,19 @@ function packPoints(points: unknown[][]): string {
   return JSON.stringify(packed)
 }
 
-export function unpackPoints(text: string): unknown[][] {
-  const points = JSON.parse(text) as unknown[][]
-  for (const [at, point] of points.entries())
-    points[at - 1]?.forEach((before, index) => {
-      const value = point[index]
-      if (value === undefined) point[index] = before
-      else if (isWhole(value) && isWhole(before)) point[index] = before + value
-    })
+function restored(stored: unknown, before: unknown): unknown {
+  if (stored === undefined) return before
+  return isWhole(stored) && isWhole(before) ? before + stored : stored
+}
+
+export function unpackPoints(name: string, text: string): unknown[][] {
+  const [points, areTurns] = [JSON.parse(text) as unknown[][], holdsTurns(name)]
+  for (const [at, point] of points.entries()) {
+    const last = points[at - 1]
+    if (!last) continue
+    const before = areTurns ? carriedTo(restored(point[0], last[0]), last) : last
+    points[at] = before.map((value, index) => restored(point[index], value))
+  }
   return points
 }
 
@@ -70,7 +86,12 @@ export class Series<Kind extends keyof Points> {
   save(): void {
     for (let start = 0; start < this.#unsaved.length; start += POINTS_PER_ROW) {
       const points = this.#unsaved.slice(start, start + POINTS_PER_ROW)
-      this.#db.run('REPLACE INTO series VALUES (?, ?, ?, ?)', ...this.#where, points[0]?.[0], packPoints(points))
+      this.#db.run(
+        'REPLACE INTO series VALUES (?, ?, ?, ?)',
+        ...this.#where,
+        points[0]?.[0],
+        packPoints(this.#where[1], points),
+      )
     }
   }
 
@@ -86,7 +107,7 @@ export class Series<Kind extends keyof Points> {
         ...this.#where,
         position,
       )
-      this.#row = unpackPoints(row) as Points[Kind][]
+      this.#row = unpackPoints(this.#where[1], row) as Points[Kind][]
     }
     return this.#row.findLast((point) => point[0] <= position)
   }
@@ -102,7 +123,8 @@ export class Series<Kind extends keyof Points> {
       .pluck()
       .iterate(...this.#where, this.#row[0]?.[0] ?? from, to)
     for (const row of rows) {
-      for (const point of unpackPoints(row) as Points[Kind][]) if (point[0] > from && point[0] <= to) points.push(point)
+      for (const point of unpackPoints(this.#where[1], row) as Points[Kind][])
+        if (point[0] > from && point[0] <= to) points.push(point)
       if (points.length >= limit) break
     }
     return points.slice(0, limit)
