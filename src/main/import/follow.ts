@@ -10,7 +10,7 @@ import { importLog, type LogImport } from './import-log.ts'
 import type { Log } from './log.ts'
 import { planImport, type PlannedLog } from './plan.ts'
 import { probe, safeId } from './probe.ts'
-import { listLogs, listLogsAfter } from './queries.ts'
+import { listLogs, pagesOfLogs } from './queries.ts'
 import { planUnasked } from './run.ts'
 import { Scan } from './scan.ts'
 
@@ -38,7 +38,7 @@ export async function followLog(
 ): Promise<boolean> {
   const [scan, sourceId] = [new Scan(logPath ? [logPath, ...subagentLogs] : [], true, ignore), safeId(nativeId)]
   let added = false
-  for (const log of await planImport(scan, listLogs(db, sessionId), new Map(), NEVER))
+  for (const log of await planImport(scan, { logs: listLogs(db, sessionId) }, new Map(), NEVER))
     if (log.source === agent && log.sourceId === sourceId) added = (await readOn(db, log, scan, { prompt })) || added
   return added
 }
@@ -53,9 +53,12 @@ export async function sweepLogs(db: Connection, { logFolders, since }: Attachmen
   for (const [path, { modifiedAt }] of scan.files) if (modifiedAt < since) scan.files.delete(path)
   if (scan.files.size === 0) return []
   const known: Log[] = []
-  for (let more; (more = listLogsAfter(db, known.at(-1)?.path ?? '')).length > 0; await nextTurn()) known.push(...more)
+  for (const page of pagesOfLogs(db)) {
+    known.push(...page)
+    await nextTurn()
+  }
   const grown: string[] = []
-  for (const log of await planUnasked(db, scan, known, NEVER)) {
+  for (const log of await planUnasked(db, scan, { logs: known }, NEVER)) {
     if (scan.dueFiles(log).length === 0 || launchedAs(db, log.source, log.sourceId)) continue
     if ((await readOn(db, log, scan)) && log.sessionId) grown.push(log.sessionId)
   }

@@ -41,7 +41,7 @@ export function findHistories(db: Connection): Promise<History[]> {
         files.filter(([path, version]) => !isSameVersion(read.get(path) ?? passedOver.get(path), version)).length
       // Empty logs and those of deleted sessions are never imported. Planning finds them, so that they do not count as waiting.
       if (waiting() < Math.min(files.length, WORTH_A_LOOK))
-        await planUnasked(db, scan, known, new AbortController().signal)
+        await planUnasked(db, scan, { logs: known }, new AbortController().signal)
       return {
         source,
         name,

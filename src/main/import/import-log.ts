@@ -2,13 +2,14 @@ import type { DocketEvent } from '../../shared/events/index.ts'
 import type { ImportedSession } from '../../shared/import.ts'
 import { type Format, shortHash } from '../agents/logs/format.ts'
 import { markOf } from '../agents/logs/reading/bytes.ts'
+import { formatOf } from '../agents/registry.ts'
 import type { Cancellation } from '../platform/threads/protocol.ts'
 import { readAttached } from '../store/attached.ts'
 import type { Connection } from '../store/connection.ts'
 import { writeSoon } from './commits.ts'
 import { Cursor, MergedCursors } from './cursor.ts'
 import { type ComingPrompt, HookMerge } from './hook-merge.ts'
-import { isSameVersion, type LogFile, reportOf, unreadFile } from './log.ts'
+import { isSameVersion, type Log, type LogFile, reportOf, unreadFile } from './log.ts'
 import type { PlannedLog } from './plan.ts'
 import { originalsFor, packState, readCheckpoint, saveLog } from './queries.ts'
 import { LogReading } from './reading.ts'
@@ -47,9 +48,15 @@ function startOf({ path, source, files, probe }: PlannedLog, sessionId: string):
 }
 
 /** The name that the agent keeps beside the log, if it is not the one on record. */
-export async function newNameOf({ path, sourceId, files }: PlannedLog, format: Format): Promise<string | undefined> {
+async function newNameOf({ path, sourceId, files }: PlannedLog, format: Format): Promise<string | undefined> {
   const name = files[0]?.subagent ? undefined : await format.nameOf?.(path, sourceId)
   return name && files[0]?.named?.hash !== shortHash(name) ? name : undefined
+}
+
+/** A name that cannot be read counts, so that the log's import reports it. */
+export async function mayBeRenamed(log: Log): Promise<boolean> {
+  const format = formatOf(log.source)
+  return !!format?.nameOf && !!(await newNameOf(log, format).catch(() => true))
 }
 
 function renamed(file: LogFile, title: string): DocketEvent {

@@ -60,22 +60,21 @@ export const unreadFile = (path: string, time: number, { subagent, part }: Role 
 export const isSameVersion = (one: FileVersion | undefined, other: FileVersion | undefined): boolean =>
   one !== undefined && one.size === other?.size && one.modifiedAt === other.modifiedAt
 
-const reportOfFile = ({ path, sourceRecords, damagedLines, tornLines }: LogFile): FileReport => ({
-  path,
-  sourceRecords,
-  damagedLines: [...damagedLines, ...tornLines],
-})
-
-export function reportOf(log: Log, id: string, added: number): ImportedSession {
-  const reports = log.files.map(reportOfFile)
-  const others = reports.filter(({ path }) => path !== log.path)
-  return {
+export function reportOf({ path, source, files }: Log, id: string, added: number): ImportedSession {
+  const session: ImportedSession = {
     id,
-    source: log.source,
-    path: log.path,
-    sourceRecords: reports.reduce((count, report) => count + report.sourceRecords, 0),
+    source,
+    path,
+    sourceRecords: 0,
     added,
-    damagedLines: reports.find(({ path }) => path === log.path)?.damagedLines ?? [],
-    subagentFiles: others.length > 0 ? others : undefined,
+    damagedLines: [],
+    subagentFiles: undefined,
   }
+  for (const file of files) {
+    const damagedLines = file.damagedLines.concat(file.tornLines)
+    session.sourceRecords += file.sourceRecords
+    if (file.path === path) session.damagedLines = damagedLines
+    else (session.subagentFiles ??= []).push({ path: file.path, sourceRecords: file.sourceRecords, damagedLines })
+  }
+  return session
 }

@@ -15,6 +15,13 @@ export interface PlannedLog extends Log {
   replaces?: Log
 }
 
+/** Those that earlier imports left. */
+export interface KnownLogs {
+  logs: Log[]
+  /** Those that have no file in the scan, and matter only if a new file belongs to one. */
+  others?: () => Log[]
+}
+
 export const keyOf = (source: string, id: string): string => `${source}:${id}`
 
 /** What a fork shares with its parent, and a copy with its original. */
@@ -29,17 +36,21 @@ const idsOf = ({ source, sourceId, files }: Log): string[] =>
 class Planner {
   readonly touched = new Set<PlannedLog>()
   readonly #byPath = new Map<string, PlannedLog>()
-  readonly #known: Log[]
+  readonly #known: KnownLogs
   #ids?: Map<string, PlannedLog>
 
-  constructor(known: Log[]) {
+  constructor(known: KnownLogs) {
     this.#known = known
-    for (const log of known) for (const { path } of log.files) this.#byPath.set(path, log)
+    for (const log of known.logs) for (const { path } of log.files) this.#byPath.set(path, log)
   }
 
   /** Only a new file is looked up by id, and most looks find none. */
   get #byId(): Map<string, PlannedLog> {
-    return (this.#ids ??= new Map(this.#known.flatMap((log) => idsOf(log).map((id) => [id, log] as const))))
+    if (!this.#ids) {
+      this.#ids = new Map()
+      for (const log of [...(this.#known.others?.() ?? []), ...this.#known.logs]) this.#index(log)
+    }
+    return this.#ids
   }
 
   logAt(path: string): PlannedLog | undefined {
@@ -67,7 +78,8 @@ class Planner {
 
   /** The log that it lies beside, since two copies of a session have one id. */
   #parentOf({ source, sourceId, mainPath = '' }: Probe): PlannedLog | undefined {
-    return this.logAt(mainPath) ?? this.#byId.get(keyOf(source, sourceId))
+    const sameSession = this.#byId.get(keyOf(source, sourceId))
+    return this.logAt(mainPath) ?? sameSession
   }
 
   #index(log: PlannedLog): PlannedLog {
@@ -92,7 +104,7 @@ function originalsFirst(logs: PlannedLog[]): PlannedLog[] {
  */
 export async function planImport(
   scan: Scan,
-  known: Log[],
+  known: KnownLogs,
   passedOver: Map<string, FileVersion>,
   signal: Cancellation,
   since = -Infinity,
@@ -125,8 +137,7 @@ export async function planImport(
     }
     if (!log) continue
     planner.touched.add(log)
-    // A log's other files lie within the folder above its own.
-    if (path !== log.path || scan.covers(dirname(dirname(path)))) continue
+    if (path !== log.path || scan.coversAround(path)) continue
     const format = formatOf(log.source)
     const folder = format?.subagentFolder?.(path, log.sourceId)
     if (folder && !scan.covers(folder)) scan.addFolder(folder)

@@ -18,19 +18,58 @@ export interface Checkpoint {
   state?: unknown
 }
 
-/** The driver hands over one text far sooner than it makes an object of five. */
-const LOGS = `SELECT format('{"path":%s,"files":%s,"source":%s,"sourceId":%s,"sessionId":%s}',
-    json_quote(path), files, json_quote(source), json_quote(source_id), json_quote(sessions.id))
+const LOGS = `SELECT imported_logs.rowid, path, source, source_id, sessions.id, files
   FROM imported_logs CROSS JOIN imported_sessions USING (session) CROSS JOIN sessions ON key = session`
+
+type StoredLog = Required<Log> & { row: number }
+
+/** A file is stored without its path if that is the log's, and without empty lists. */
+const packFiles = (log: Log): string =>
+  JSON.stringify(
+    log.files.map(({ path, damagedLines, tornLines, ...rest }) => ({
+      path: path === log.path ? undefined : path,
+      damagedLines: damagedLines.length > 0 ? damagedLines : undefined,
+      tornLines: tornLines.length > 0 ? tornLines : undefined,
+      ...rest,
+    })),
+  )
+
+function unpackFiles(path: string, packed: string): LogFile[] {
+  const files = JSON.parse(packed) as Partial<LogFile>[]
+  for (const file of files) {
+    file.path ??= path
+    file.damagedLines ??= []
+    file.tornLines ??= []
+  }
+  return files as LogFile[]
+}
+
+/** The driver hands over a list far sooner than an object. */
+const selectLogs = (db: Connection, clauses: string, ...values: unknown[]): StoredLog[] =>
+  db
+    .statement<[number, string, Source, string, string, string]>(`${LOGS} ${clauses}`)
+    .raw()
+    .all(...values)
+    .map(([row, path, source, sourceId, sessionId, files]) => ({
+      row,
+      path,
+      source,
+      sourceId,
+      sessionId,
+      files: unpackFiles(path, files),
+    }))
 
 export const listLogs = (db: Connection, sessionId?: string): Log[] =>
   sessionId === undefined
-    ? db.inOnePass(() => db.documents<Log>(LOGS))
-    : db.documents(`${LOGS} WHERE imported_logs.session = (SELECT key FROM sessions WHERE id = ?)`, sessionId)
+    ? db.inOnePass(() => selectLogs(db, ''))
+    : selectLogs(db, 'WHERE imported_logs.session = (SELECT key FROM sessions WHERE id = ?)', sessionId)
 
-/** The next few logs in the order of their paths. */
-export const listLogsAfter = (db: Connection, path: string): Log[] =>
-  db.documents(`${LOGS} WHERE path > ? ORDER BY path LIMIT 100`, path)
+/** All logs, a few at a time. One that is saved meanwhile may come again. */
+export function* pagesOfLogs(db: Connection): Generator<StoredLog[]> {
+  const after = (row = 0): StoredLog[] =>
+    db.inOnePass(() => selectLogs(db, 'WHERE imported_logs.rowid > ? ORDER BY imported_logs.rowid LIMIT 200', row))
+  for (let page = after(); page.length > 0; page = after(page.at(-1)?.row)) yield page
+}
 
 /** Version 1 stored a state as V8 writes it, which starts with this byte. */
 const V8_TAG = 0xff
@@ -46,7 +85,7 @@ export function readCheckpoint(db: Connection, path: string): Checkpoint & { fil
   return {
     seq: row.seq,
     state: row.state ? deserialize(unpackState(row.state)) : undefined,
-    files: JSON.parse(row.files) as LogFile[],
+    files: unpackFiles(path, row.files),
   }
 }
 
@@ -70,7 +109,7 @@ export function saveLog(db: Connection, sessionId: string, log: Log, state?: Buf
     'REPLACE INTO imported_logs VALUES (?, ?, ?, ?, ?)',
     log.path,
     sessionKey(db, sessionId),
-    JSON.stringify(log.files),
+    packFiles(log),
     readHead(db, sessionId).count,
     holdsOne ? null : state,
   )

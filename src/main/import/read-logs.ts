@@ -5,7 +5,7 @@ import { formatOf } from '../agents/registry.ts'
 import type { SigningKey } from '../chain/signature.ts'
 import type { Connection } from '../store/connection.ts'
 import { appendSeal } from '../store/seals.ts'
-import { importLog, type LogImport, newNameOf } from './import-log.ts'
+import { importLog, type LogImport, mayBeRenamed } from './import-log.ts'
 import { reportIfLaunched } from './launched.ts'
 import { reportOf } from './log.ts'
 import { text } from './messages.ts'
@@ -35,11 +35,8 @@ export const sealer =
 export async function withNews(logs: PlannedLog[], reading: Reading): Promise<PlannedLog[]> {
   const due: PlannedLog[] = []
   for (const log of logs) {
-    const format = formatOf(log.source)
-    if (!format || reading.signal.aborted) continue
-    // A name that cannot be read is reported by the log's import.
-    const isRenamed = log.sessionId && format.nameOf && (await newNameOf(log, format).catch(() => true))
-    if (!log.sessionId || isRenamed || reading.scan.dueFiles(log).length > 0) due.push(log)
+    if (!formatOf(log.source) || reading.signal.aborted) continue
+    if (!log.sessionId || reading.scan.dueFiles(log).length > 0 || (await mayBeRenamed(log))) due.push(log)
     else reading.onSession(reportOf(log, log.sessionId, 0))
   }
   return due

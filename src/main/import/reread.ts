@@ -62,11 +62,10 @@ function canReread(db: Connection, sessionId: string, logs: Log[]): boolean {
 }
 
 /** By session, the logs to read again, of the sessions that have a `wanted` one. */
-export function findOutdated(db: Connection, known: Log[], wanted: (log: Log) => boolean): Map<string, Log[]> {
-  const isDue = (log: Log): boolean => wanted(log) && log.files.some((file) => isOutdated(file, log.source))
-  if (!known.some(isDue)) return new Map()
-  const sessions = Map.groupBy(known, ({ sessionId = '' }) => sessionId)
-  return new Map([...sessions].filter(([id, logs]) => logs.some(isDue) && canReread(db, id, logs)))
+export function findOutdated(db: Connection, wanted: Log[]): Map<string, Log[]> {
+  const due = wanted.filter(({ files, source }) => files.some((file) => isOutdated(file, source)))
+  const sessions = new Map(due.map(({ sessionId = '' }) => [sessionId, listLogs(db, sessionId)]))
+  return new Map([...sessions].filter(([id, logs]) => canReread(db, id, logs)))
 }
 
 /** The files of the sessions to read again, and of those whose new reading was cut short. */
@@ -76,7 +75,7 @@ export function pathsToReread(db: Connection): string[] {
     ({ files, sessionId = '' }) =>
       files.some(({ version, missing }) => !version && !missing) && readingStart(db, sessionKey(db, sessionId)) > 0,
   )
-  const logs = [...findOutdated(db, known, () => true).values(), unfinished].flat()
+  const logs = [...findOutdated(db, known).values(), unfinished].flat()
   return logs.flatMap(({ files }) => files.map(({ path }) => path))
 }
 

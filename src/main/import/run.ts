@@ -13,11 +13,12 @@ import type { Connection } from '../store/connection.ts'
 import { listLogs, wasDeleted } from './queries.ts'
 import type { Cancellation } from '../platform/threads/protocol.ts'
 import { type FileVersion, type Log, reportOf } from './log.ts'
-import { type PlannedLog, planImport, planRecent } from './plan.ts'
+import { type KnownLogs, type PlannedLog, planImport, planRecent } from './plan.ts'
 import { readLogs, sealer, withNews } from './read-logs.ts'
 import { findOutdated, mayNeedRereading, noteReadersCurrent, pathsToReread } from './reread.ts'
 import { Scan } from './scan.ts'
 import { readOnTwoThreads } from './second-thread.ts'
+import { siftLogs } from './settled.ts'
 import { versionOf } from './sources.ts'
 import { noteMissing } from './source-changes.ts'
 import type { SigningKey } from '../chain/signature.ts'
@@ -43,7 +44,7 @@ function* noteDeletions(db: Connection, scan: Scan, logs: Log[]): Generator<Impo
       ({ path, missing }) => !missing && !scan.files.has(path) && scan.covers(path) && !exists(path),
     )
     if (!log.sessionId || gone.length === 0) continue
-    const moved = logs.some((other) => other !== log && other.sessionId === log.sessionId && exists(other.path))
+    const moved = listLogs(db, log.sessionId).some(({ path }) => path !== log.path && exists(path))
     const added = noteMissing(db, log.sessionId, log, gone, moved)
     if (added > 0) yield { ...reportOf(log, log.sessionId, added), sourceChanged: 'deleted' }
   }
@@ -53,7 +54,7 @@ function* noteDeletions(db: Connection, scan: Scan, logs: Log[]): Generator<Impo
 export async function planUnasked(
   db: Connection,
   scan: Scan,
-  known: Log[],
+  known: KnownLogs,
   signal: Cancellation,
   since?: number,
 ): Promise<PlannedLog[]> {
@@ -85,15 +86,21 @@ export async function importPaths(
   }
 
   if (key && mode !== 'watch') catchUpHeads(db, key)
-  const stored = listLogs(db)
-  if (stored.length === 0) noteReadersCurrent(db)
-  const outdated = findOutdated(db, stored, ({ files }) => files.some(({ path }) => scan.files.has(path)))
+  const { settled, unsettled } = await siftLogs(db, scan)
+  if (settled.size + unsettled.length === 0) noteReadersCurrent(db)
+  const outdated = findOutdated(
+    db,
+    unsettled.filter(({ files }) => files.some(({ path }) => scan.files.has(path))),
+  )
   const formerSessions = new Map(
     [...outdated].flatMap(([id, all]) => all.flatMap(({ files }) => files.map(({ path }) => [path, id] as const))),
   )
-  for (const path of formerSessions.keys()) scan.addFile(path)
+  for (const path of formerSessions.keys()) {
+    settled.delete(path)
+    scan.addFile(path)
+  }
   const passedOverNow = new Map<string, FileVersion>()
-  const plan = (from: Log[], since?: number): Promise<PlannedLog[]> =>
+  const plan = (from: KnownLogs, since?: number): Promise<PlannedLog[]> =>
     mode === 'named' ? planImport(scan, from, passedOverNow, signal, since) : planUnasked(db, scan, from, signal, since)
   const progress = { doneBytes: 0, totalBytes: 0, logs: 0 }
   function onStored(sessionId: string, bytes: number): void {
@@ -114,19 +121,22 @@ export async function importPaths(
   }
 
   const isLarge =
-    outdated.size === 0 && stored.reduce((left, { files }) => left - files.length, scan.files.size) > MANY_FILES
-  const recent = isLarge ? await planRecent(scan, (since) => plan(listLogs(db), since)) : []
+    outdated.size === 0 && unsettled.reduce((left, { files }) => left - files.length, scan.files.size) > MANY_FILES
+  const recent = isLarge ? await planRecent(scan, (since) => plan({ logs: listLogs(db) }, since)) : []
   if (isLarge) {
     progress.totalBytes = scan.files.values().reduce((sum, { size }) => sum + size, 0)
     progress.logs = scan.files.size
     await readLogs(await withNews(recent, reading), reading)
   }
   const done = new Set(recent.flatMap(({ files }) => files.map(({ path }) => path)))
-  const known = isLarge ? listLogs(db) : stored.filter(({ sessionId = '' }) => !outdated.has(sessionId))
-  const logs = (await plan(known)).filter(({ files }) => files.some(({ path }) => !done.has(path)))
+  const known = isLarge ? listLogs(db) : unsettled.filter(({ sessionId = '' }) => !outdated.has(sessionId))
+  const others = (): Log[] => (isLarge ? [] : listLogs(db).filter(({ path }) => settled.has(path)))
+  const logs = (await plan({ logs: known, others })).filter(({ files }) => files.some(({ path }) => !done.has(path)))
+  for (const { path, replaces } of [...recent, ...logs]) settled.delete(replaces?.path ?? path)
+  if (!signal.aborted) for (const session of settled.values()) report(session)
   const due = await withNews(logs, reading)
   progress.totalBytes = due.reduce((sum, log) => sum + scan.bytesDue(log), progress.doneBytes)
-  progress.logs = recent.length + logs.length
+  progress.logs = settled.size + recent.length + logs.length
   // Sessions that are read again may merge, and a watch must stay light.
   await (outdated.size > 0 || mode === 'watch' ? readLogs : readOnTwoThreads)(due, reading)
   for (const session of signal.aborted ? [] : noteDeletions(db, scan, [...new Set([...known, ...logs])])) {

@@ -70,6 +70,13 @@ export class Scan {
     )
   }
 
+  /** Whether the other files of the log at `path` are all here. They lie within the folder above its own. */
+  coversAround(path: string): boolean {
+    return this.#roots.some(
+      (root) => path.startsWith(root) && path[root.length] === sep && path.includes(sep, root.length + 1),
+    )
+  }
+
   report(path: string, error: unknown): void {
     const code = codeOf(error) ?? 'failed'
     const harmless = HARMLESS.has(code) && !this.named.has(path)

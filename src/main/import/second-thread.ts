@@ -94,13 +94,10 @@ export async function readOnTwoThreads(logs: PlannedLog[], reading: Reading): Pr
   const { db, scan, key, signal } = reading
   const share = secondShare(logs, (log) => scan.bytesDue(log))
   if (share.size === 0) return readLogs(logs, reading)
-  const byPath = new Map([...share].map((log) => [log.path, log]))
   const theirs = logs.filter((log) => share.has(log))
   function hear(news: News): void {
     if ('stored' in news) return reading.onStored(...news.stored)
     if ('problem' in news) return scan.onProblem(news.problem)
-    // By its session, a log that was moved is told from one that was deleted.
-    Object.assign(byPath.get(news.session.path) ?? {}, { sessionId: news.session.id })
     reading.onSession(news.session)
   }
   const stop = new AbortController()

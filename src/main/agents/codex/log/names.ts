@@ -1,6 +1,6 @@
 // Codex keeps the names of threads in one file for all, where a later line replaces an earlier one.
 import { statSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, sep } from 'node:path'
 import { asText } from '../../../../shared/json.ts'
 import { readBeside } from '../../logs/format.ts'
 import { parseObject } from '../../logs/reading/salvage.ts'
@@ -11,7 +11,7 @@ let last: { stamp: string; names: Map<unknown, string | undefined> } | undefined
 
 export async function nameOf(path: string, sessionId: string): Promise<string | undefined> {
   const [, home] = /^(.*)[\\/](?:archived_)?sessions[\\/]/s.exec(path) ?? []
-  const file = join(home ?? join(path, '..'), 'session_index.jsonl')
+  const file = `${home ?? dirname(path)}${sep}session_index.jsonl`
   const stats = statSync(file, { throwIfNoEntry: false })
   if (!stats) return undefined
   const stamp = `${file} ${stats.size} ${stats.mtimeMs}`

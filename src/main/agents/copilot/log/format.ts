@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, sep } from 'node:path'
 import { asFields, asText, isFields } from '../../../../shared/json.ts'
 import { contextOf } from './context.ts'
 import type { SavedCopilotLog } from './translator.ts'
@@ -16,7 +16,7 @@ function placeOf(path: string): Pick<Identity, 'part' | 'mainPath'> {
 
 /** Copilot also names sessions by itself, and says so. */
 async function nameOf(path: string, sessionId: string): Promise<string | undefined> {
-  const workspace = readBeside(join(dirname(path), 'workspace.yaml'))
+  const workspace = readBeside(`${dirname(path)}${sep}workspace.yaml`)
   if (!workspace || !/^name:/m.test(workspace) || /^user_named: false/m.test(workspace)) return undefined
   const document = (await import('yaml')).parseDocument(workspace, { schema: 'failsafe' })
   return (document.get('id') ?? sessionId) === sessionId ? asText(document.get('name')) : undefined

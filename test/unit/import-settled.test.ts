@@ -1,0 +1,77 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { sweepLogs } from '../../src/main/import/follow.ts'
+import { Scan } from '../../src/main/import/scan.ts'
+import { siftLogs } from '../../src/main/import/settled.ts'
+import { TextMaker } from '../bench/corpus-text.ts'
+import { CLAUDE_FILES, CODEX_FILES } from '../support/agent-logs.ts'
+import { copilotLog, importStore, said } from '../support/logs.ts'
+import { scratch } from '../support/scratch.ts'
+
+const FILES = {
+  ...CLAUDE_FILES,
+  ...Object.fromEntries(Object.entries(CODEX_FILES).map(([name, text]) => [basename(name), text])),
+  'garden.jsonl': `${copilotLog([said('One.'), said('Two.')])}damaged\n`,
+  'garden-copy.jsonl': copilotLog([said('One.')]),
+}
+
+const manyLogs = (count: number) =>
+  scratch(
+    Object.fromEntries(
+      Array.from({ length: count }, (_, n) => [`${n}/events.jsonl`, copilotLog([said('Hi.')], `s${n}`)]),
+    ),
+  )
+
+// A log that lies directly in the folder that is named may have files beyond it, and so is never set aside.
+test.for([1, 2, 3, 4, 5, 6])(
+  'as files come, grow and go, setting logs aside changes no result: seed %i',
+  async (seed) => {
+    const [random, above] = [new TextMaker(seed), scratch({ 'logs/notes.txt': '' })]
+    const [sifting, planning, folder] = [importStore(), importStore(), join(above, 'logs')]
+    const outcomeOf = async ({ run, read }, path: string) => {
+      const { sessions, totals } = await run(path, 'histories')
+      const reports = sessions.map((session) => ({ ...session, events: read(session.id).summary.events }))
+      return { totals, reports: reports.sort((one, other) => one.path.localeCompare(other.path)) }
+    }
+    let added = 0
+    for (let round = 0; round < 25; round++) {
+      const [name, text] = random.pick(Object.entries(FILES))
+      const [path, lines] = [join(folder, name), text.split(/(?<=\n)/)]
+      mkdirSync(dirname(path), { recursive: true })
+      if (random.chance(0.15)) rmSync(path, { force: true })
+      else writeFileSync(path, lines.slice(0, random.between(2, 2 * lines.length)).join(''))
+      const expected = await outcomeOf(planning, folder)
+      expect(await outcomeOf(sifting, above)).toEqual(expected)
+      added += expected.totals.added
+    }
+    expect(added).toBeGreaterThan(30)
+  },
+)
+
+test('only the logs that have changed or been renamed are left to plan', async () => {
+  const [folder, { db, run }] = [manyLogs(250), importStore()]
+  await run(folder)
+  const [grown, renamed, gone] = [7, 220, 230].map((n) => join(folder, `${n}/events.jsonl`))
+  writeFileSync(grown, copilotLog([said('Hi.'), said('More.')], 's7'))
+  writeFileSync(join(dirname(renamed), 'workspace.yaml'), 'name: Roses\n')
+  rmSync(gone)
+  const scan = new Scan([folder], false, () => {})
+  const { settled, unsettled } = await siftLogs(db, scan)
+  expect(settled.size).toBe(247)
+  expect(new Set(unsettled.map(({ path }) => path))).toEqual(new Set([grown, renamed, gone]))
+  expect(new Set(scan.files.keys())).toEqual(new Set([grown, renamed]))
+  expect((await run(folder)).totals).toMatchObject({ sessions: 250, changed: 3 })
+})
+
+test("the hooks' sweep finds the log that grew among many, and lets other work in after each folder", async () => {
+  const [folder, { db, run }] = [manyLogs(250), importStore()]
+  await run(folder)
+  writeFileSync(join(folder, '99/events.jsonl'), copilotLog([said('Hi.'), said('More.')], 's99'))
+  let [turns, next] = [0, undefined]
+  const takeTurn = () => (next = setImmediate(() => (turns++, takeTurn())))
+  takeTurn()
+  expect(await sweepLogs(db, { logFolders: [folder], since: 0 })).toEqual(['s99'])
+  clearImmediate(next)
+  expect(turns).toBeGreaterThan(250)
+})
