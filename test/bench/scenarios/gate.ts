@@ -29,7 +29,13 @@ export async function run(bench: Bench) {
         ? { calls: Array.from({ length: perReply }, () => make(made++)) }
         : { text: 'Done.' },
     )
-    const { ours, bare } = await bench.compare(rounds, {
+    async function onBareSdk(...more: string[]) {
+      made = 0
+      const { ms, succeeded } = await baseline('calls', [bench.folder(), folder, model.baseUrl, ...more])
+      assert.equal(succeeded, count)
+      return ms
+    }
+    const { ours, bare, asking } = await bench.compare(rounds, {
       async ours() {
         made = 0
         const home = bench.folder()
@@ -48,14 +54,11 @@ export async function run(bench: Bench) {
         assert.equal(calls.match(/"succeeded".*"by":"rule"/g)?.length, count)
         return ms
       },
-      async bare() {
-        made = 0
-        const { ms, succeeded } = await baseline('calls', [bench.folder(), folder, model.baseUrl])
-        assert.equal(succeeded, count)
-        return ms
-      },
+      bare: () => onBareSdk(),
+      ...(make === command && { asking: () => onBareSdk('ask') }),
     })
     await model.close()
     bench.report.ratio(`${counted(count)} ${name}`, ours, bare, 1.2)
+    if (asking) bench.report.ratio("  the bare SDK with the rule that backs up Docket's gate", asking, bare)
   }
 }
