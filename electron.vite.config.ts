@@ -12,10 +12,16 @@ const workers = readdirSync('src/main/workers')
 // Bundled libraries ship with their licences.
 const license = { fileName: 'licences.md' }
 
-// Each file costs a start about half a millisecond, so what nearly every command and thread needs lies in two.
+// Each file costs a start about half a millisecond, so what nearly every command and thread needs lies in a few.
 const groups = [
   // The window's entry needs these to turn the compile cache on, which the larger files then gain from.
-  { name: 'base', priority: 3, test: /(platform[\\/]paths|shared[\\/](errors|i18n))\.ts$/ },
+  { name: 'base', priority: 4, test: /(platform[\\/]paths|shared[\\/](errors|i18n))\.ts$/ },
+  // Kept out of the store's file, which the window does not need for its first drawing.
+  {
+    name: 'common',
+    priority: 3,
+    test: /(store[\\/]failures|platform[\\/]version|shared[\\/](attach|integrations|permissions|search|usage|views|audit[\\/](record|review)))\.ts$/,
+  },
   { name: 'agents', priority: 2, test: /main[\\/]agents[\\/]registry\.ts$/ },
   { name: 'store', priority: 1, test: /main[\\/]store[\\/](open|ownership|seals|lookups|team)\.ts$/ },
 ]

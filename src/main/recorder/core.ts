@@ -1,5 +1,4 @@
 import { messageOf } from '../../shared/errors.ts'
-import { sealSession } from '../seals/seal.ts'
 import { dataFolder } from '../platform/paths.ts'
 import { isStoreFailure } from '../store/failures.ts'
 import { Store } from '../store/store.ts'
@@ -26,6 +25,8 @@ export class Core {
     { store = this.store, afterCrash }: { store?: Store; afterCrash?: boolean } = {},
   ): Promise<void> {
     try {
+      // The window draws its first frame without the keys' and the store's code.
+      const { sealSession } = await import('../seals/seal.ts')
       const seal = await sealSession(store, sessionId, { afterCrash })
       if (seal) this.bus.publish(seal.event, sessionId, seal.seq)
     } catch (error) {

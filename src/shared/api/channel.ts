@@ -2,16 +2,22 @@ import { z } from 'zod'
 
 /** A request from the page: the shape that the main process checks, and the type of the answer. */
 export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown> {
-  input: Input
+  /** Made when it is first used, so that a launch does not make them all. */
+  readonly input: Input
   /** Only its type is used. */
   output?: [Output]
 }
 
 export const channel =
   <Output = void>() =>
-  <Shape extends z.ZodRawShape>(shape: Shape): Channel<z.ZodObject<Shape, z.core.$strict>, Output> => ({
-    input: z.strictObject(shape),
-  })
+  <Shape extends z.ZodRawShape>(shape: Shape): Channel<z.ZodObject<Shape, z.core.$strict>, Output> => {
+    let input: z.ZodObject<Shape, z.core.$strict> | undefined
+    return {
+      get input() {
+        return (input ??= z.strictObject(shape))
+      },
+    }
+  }
 
 export const id = z.string().max(500)
 export const sessionId = id.min(1)

@@ -52,7 +52,7 @@ async function measureCalls(bench: Bench, folder: string) {
     await tracker.close()
     return { first, later, edit }
   }
-  const { calls, instant, status } = await bench.compare(7, {
+  const { calls, instant, status } = await bench.compare(15, {
     status: () => timed(() => git(folder, 'status', '--porcelain')),
     calls: () => run(REPLY_MS),
     instant: () => run(0),

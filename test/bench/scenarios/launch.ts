@@ -23,7 +23,7 @@ export async function run(bench: Bench) {
   const sessions = bench.size(10_000)
   const [{ home }, blankHome] = [await bench.stored(sessions, 20), bench.folder()]
   const first = [await launch(home), await launch(blankHome, BLANK)] as const
-  const { ours, blank } = await bench.compare(11, { ours: () => launch(home), blank: () => launch(blankHome, BLANK) })
+  const { ours, blank } = await bench.compare(21, { ours: () => launch(home), blank: () => launch(blankHome, BLANK) })
   bench.report.ratio(`Launch with ${counted(sessions)} sessions`, ours, blank, 1.5)
   bench.report.ratio('  the first time, with no caches (one run)', ...first)
 }
