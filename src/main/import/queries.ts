@@ -206,6 +206,8 @@ export const listErasedIds = (db: Connection, session: number, seq: number): str
 /** An import can be done again after a power cut, so its own commits need not wait for the disk. */
 export function tuneForImport(db: Connection): Connection {
   db.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 30000; PRAGMA wal_autocheckpoint = 4000')
+  // Another writer's commit empties the cache anyway.
+  db.sqlite.pragma('cache_size = -6000')
   // What undoes a nested write would otherwise go to a temporary file.
   db.sqlite.pragma('temp_store = MEMORY')
   batchHeads(db)

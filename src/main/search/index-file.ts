@@ -6,6 +6,7 @@ import { codeOf, DocketError } from '../../shared/errors.ts'
 import { defineMessages } from '../../shared/i18n.ts'
 import { privateFolder } from '../platform/paths.ts'
 import { Connection } from '../store/connection.ts'
+import { startWriteAheadLog } from '../store/open.ts'
 
 const text = defineMessages({
   en: { busy: 'Another Docket window or command is holding the search index. Close it, then try again.' },
@@ -97,11 +98,12 @@ export function emptyJournal(index: Connection): void {
 export function openIndex(home: string): Connection {
   const index = new Connection(home, indexFile(privateFolder(home)))
   try {
-    index.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
+    // Most pages are written or read once, so a larger cache would only take memory.
+    index.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -6000')
     if (versionOf(index) === INDEX_VERSION) return index
     chmodSync(indexFile(home), 0o600)
     // A merge frees as much room as it takes, and the file would keep that of the last one.
-    index.sqlite.exec('PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL')
+    startWriteAheadLog(index, 'FULL')
     index.write(() => versionOf(index) === INDEX_VERSION || resetIndex(index))
     return index
   } catch (error) {

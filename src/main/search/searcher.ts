@@ -22,7 +22,7 @@ export class Searcher {
 
   /** Returns whether more is left. */
   indexSome(): boolean {
-    const more = this.#withIndex((index) => indexSome(this.#db, index, SLICE_MS))
+    const more = this.#withIndex((index) => this.#db.inOnePass(() => indexSome(this.#db, index, SLICE_MS)))
     if (more) leaveGap()
     return more
   }

@@ -60,10 +60,10 @@ export function upgrade(db: Connection): void {
 /**
  * Changing the journal mode ignores `busy_timeout`, so this retries when two processes create the database together.
  */
-function startWriteAheadLog(db: Connection, isNew: boolean): void {
+export function startWriteAheadLog(db: Connection, autoVacuum?: 'FULL' | 'INCREMENTAL'): void {
   for (const deadline = Date.now() + LOCK_PATIENCE_MS; ;) {
     try {
-      if (isNew) db.sqlite.pragma('auto_vacuum = INCREMENTAL')
+      if (autoVacuum) db.sqlite.pragma(`auto_vacuum = ${autoVacuum}`)
       return void db.sqlite.pragma('journal_mode = WAL')
     } catch (error) {
       if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
@@ -81,7 +81,7 @@ function prepare(db: Connection, file: string, migrations: string[]): void {
   if (version > migrations.length || (version > 0 && derivedTablesAreNewer(db)))
     throw new DocketError('newer-database', text.newer(file))
   if (version === 0) chmodSync(file, 0o600)
-  startWriteAheadLog(db, version === 0)
+  startWriteAheadLog(db, version === 0 ? 'INCREMENTAL' : undefined)
   // A decision must survive a power cut before its call may run.
   db.sqlite.pragma('synchronous = FULL')
   // On macOS, a plain fsync leaves the data in the drive's cache.

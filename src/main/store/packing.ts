@@ -12,6 +12,12 @@ const PACK_CHARACTERS = 2 ** 17
 const [LEAST_CHARACTERS, LEAST_EVENTS] = [2 ** 12, 4]
 /** A character of a string takes at most this many bytes. */
 const WIDEST = 3
+/** Each call gets fresh memory for its tables. The level's usual ones take half as long again, for 0.4% less room. */
+const COMPRESSION = {
+  [zlib.constants.ZSTD_c_compressionLevel]: 3,
+  [zlib.constants.ZSTD_c_hashLog]: 14,
+  [zlib.constants.ZSTD_c_chainLog]: 14,
+}
 
 export interface Packable {
   /** Only the distances between keys count. */
@@ -53,7 +59,7 @@ function fill(db: Connection, all: Packable[], members: number[], characters: nu
   const passages = takePassages(db, unpacked, enginePlaces)
   const bytes = zlib.zstdCompressSync(unpacked.subarray(0, size), {
     chunkSize: (size >> 1) + zlib.constants.Z_MIN_CHUNK,
-    params: { [zlib.constants.ZSTD_c_compressionLevel]: 3 },
+    params: COMPRESSION,
   })
   // Text that is erased later must not linger here.
   unpacked.fill(0, 0, size)
