@@ -50,22 +50,22 @@ test.for([1, 2, 3, 4, 5, 6])(
 )
 
 test('only the logs that have changed or been renamed are left to plan', async () => {
-  const [folder, { db, run }] = [manyLogs(250), importStore()]
+  const [folder, { db, run }] = [manyLogs(600), importStore()]
   await run(folder)
-  const [grown, renamed, gone] = [7, 220, 230].map((n) => join(folder, `${n}/events.jsonl`))
+  const [grown, renamed, gone] = [7, 520, 530].map((n) => join(folder, `${n}/events.jsonl`))
   writeFileSync(grown, copilotLog([said('Hi.'), said('More.')], 's7'))
   writeFileSync(join(dirname(renamed), 'workspace.yaml'), 'name: Roses\n')
   rmSync(gone)
   const scan = new Scan([folder], false, () => {})
   const { settled, unsettled } = await siftLogs(db, scan)
-  expect(settled.size).toBe(247)
+  expect(settled.size).toBe(597)
   expect(new Set(unsettled.map(({ path }) => path))).toEqual(new Set([grown, renamed, gone]))
   expect(new Set(scan.files.keys())).toEqual(new Set([grown, renamed]))
-  expect((await run(folder)).totals).toMatchObject({ sessions: 250, changed: 3 })
+  expect((await run(folder)).totals).toMatchObject({ sessions: 600, changed: 3 })
 })
 
 test("the hooks' sweep finds the log that grew among many, and lets other work in after each folder", async () => {
-  const [folder, { db, run }] = [manyLogs(250), importStore()]
+  const [folder, { db, run }] = [manyLogs(600), importStore()]
   await run(folder)
   writeFileSync(join(folder, '99/events.jsonl'), copilotLog([said('Hi.'), said('More.')], 's99'))
   let [turns, next] = [0, undefined]
@@ -73,5 +73,5 @@ test("the hooks' sweep finds the log that grew among many, and lets other work i
   takeTurn()
   expect(await sweepLogs(db, { logFolders: [folder], since: 0 })).toEqual(['s99'])
   clearImmediate(next)
-  expect(turns).toBeGreaterThan(250)
+  expect(turns).toBeGreaterThan(600)
 })

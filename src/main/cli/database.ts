@@ -1,11 +1,13 @@
 import { messageOf } from '../../shared/errors.ts'
+import { mayNeedRereading } from '../import/reader-versions.ts'
 import { dataFolder } from '../platform/paths.ts'
 import type { Connection } from '../store/connection.ts'
+import { openDatabase } from '../store/open.ts'
+import { listAbandoned } from '../store/ownership.ts'
 import { warn } from './output.ts'
 
 /** After an upgrade, imported sessions are read again before they are shown. If that fails, they show as they were. */
 async function rereadOutdated(db: Connection): Promise<void> {
-  if (!(await import('../import/reread.ts')).mayNeedRereading(db)) return
   const [{ Importer }, { Store }] = await Promise.all([import('../import/importer.ts'), import('../store/store.ts')])
   const importer = new Importer(new Store(db.home))
   let hasTold = false
@@ -30,17 +32,13 @@ export async function withDatabase<Result>(
   work: (db: Connection) => Result | Promise<Result>,
   { asStored = false } = {},
 ): Promise<Result> {
-  const [{ openDatabase }, { listAbandoned }] = await Promise.all([
-    import('../store/open.ts'),
-    import('../store/ownership.ts'),
-  ])
   const db = openDatabase(dataFolder())
   try {
     if (listAbandoned(db).length > 0) {
       const { Core } = await import('../recorder/core.ts')
       await new Core().recover()
     }
-    if (!asStored && db.get('SELECT 1 FROM imported_logs')) await rereadOutdated(db)
+    if (!asStored && mayNeedRereading(db)) await rereadOutdated(db)
     return await work(db)
   } finally {
     db.close()

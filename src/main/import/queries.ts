@@ -67,7 +67,7 @@ export const listLogs = (db: Connection, sessionId?: string): Log[] =>
 /** All logs, a few at a time. One that is saved meanwhile may come again. */
 export function* pagesOfLogs(db: Connection): Generator<StoredLog[]> {
   const after = (row = 0): StoredLog[] =>
-    db.inOnePass(() => selectLogs(db, 'WHERE imported_logs.rowid > ? ORDER BY imported_logs.rowid LIMIT 200', row))
+    db.inOnePass(() => selectLogs(db, 'WHERE imported_logs.rowid > ? ORDER BY imported_logs.rowid LIMIT 500', row))
   for (let page = after(); page.length > 0; page = after(page.at(-1)?.row)) yield page
 }
 

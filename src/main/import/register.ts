@@ -4,7 +4,8 @@ import type { Connection } from '../store/connection.ts'
 import type { Log } from './log.ts'
 import type { PlannedLog } from './plan.ts'
 import { dropLog, listLogs, moveToSource, saveLog, sessionForLog } from './queries.ts'
-import { isOutdated, startOver } from './reread.ts'
+import { isOutdated } from './reader-versions.ts'
+import { startOver } from './reread.ts'
 import { changeNote } from './source-changes.ts'
 
 /** Logs that are read again are planned as if they were new. */

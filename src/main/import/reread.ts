@@ -2,7 +2,6 @@
 // `import.reread` event, so the session keeps its id and its receipts, and the views start over from that event.
 import { type DocketEvent, newEvent } from '../../shared/events/index.ts'
 import { isUuid } from '../agents/logs/format.ts'
-import { formatOf, FORMATS } from '../agents/registry.ts'
 import { appendEvents } from '../store/append.ts'
 import type { Connection } from '../store/connection.ts'
 import { deleteLedger } from '../store/derived.ts'
@@ -11,25 +10,8 @@ import { readEventsOfTypes } from '../store/lookups.ts'
 import { readingStart, setIdsAside } from '../store/readings.ts'
 import { isSameVersion, type Log, type LogFile, unreadFile } from './log.ts'
 import { listLogs, saveLog } from './queries.ts'
+import { isOutdated, readerOf } from './reader-versions.ts'
 import { splitPath, versionOf, wasRewritten } from './sources.ts'
-
-const READERS = FORMATS.map(({ source, version }) => `${source} ${version}`).join()
-
-const readerOf = (source: string): number => formatOf(source)?.version ?? 0
-
-/** Files that were read before readers had versions name none. */
-export const isOutdated = (file: LogFile, source: string): boolean =>
-  file.sourceRecords > 0 && (file.reader ?? 1) < readerOf(source)
-
-/** Cheap enough to ask at every start. */
-export const mayNeedRereading = (db: Connection): boolean =>
-  db.get("SELECT 1 FROM imported_logs WHERE (SELECT value FROM meta WHERE name = 'readers') IS NOT ?", READERS) !==
-  undefined
-
-export function noteReadersCurrent(db: Connection): void {
-  if (!db.get("SELECT 1 FROM meta WHERE name = 'readers' AND value = ?", READERS))
-    db.run("REPLACE INTO meta VALUES ('readers', ?)", READERS)
-}
 
 function holdsAllThatWasRead(file: LogFile): boolean {
   try {

@@ -5,7 +5,7 @@ import type { Connection } from '../store/connection.ts'
 import { mayBeRenamed } from './import-log.ts'
 import { isSameVersion, type Log, reportOf } from './log.ts'
 import { pagesOfLogs } from './queries.ts'
-import { isOutdated } from './reread.ts'
+import { isOutdated } from './reader-versions.ts'
 import type { Scan } from './scan.ts'
 
 interface Sifted {

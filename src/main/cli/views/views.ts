@@ -1,16 +1,18 @@
-import type { Command } from 'commander'
-import { words } from '../../shared/audit/words.ts'
-import type { SessionEntry } from '../../shared/views.ts'
-import type { Connection } from '../store/connection.ts'
-import { listMissingSessions } from '../store/heads.ts'
-import { LAST_SEQ } from '../store/keys.ts'
-import { listSessions, readSession, resolveSessionId } from '../store/sessions.ts'
-import { peekUsage, updateUsageIfFree } from '../usage/due.ts'
-import { readCalls, wholeTarget } from '../views/calls.ts'
-import { JSON_LINES, SESSION_ID } from './arguments.ts'
-import { withDatabase } from './database.ts'
-import { jsonLine, print, printAll, warn } from './output.ts'
-import { callJson, callLine, sessionDetails, sessionJson, sessionLine } from './formatting.ts'
+import { words } from '../../../shared/audit/words.ts'
+import type { SessionEntry } from '../../../shared/views.ts'
+import type { Connection } from '../../store/connection.ts'
+import { listMissingSessions } from '../../store/heads.ts'
+import { LAST_SEQ } from '../../store/keys.ts'
+import { listSessions, readSession, resolveSessionId } from '../../store/sessions.ts'
+import { peekUsage, updateUsageIfFree } from '../../usage/due.ts'
+import { readCalls, wholeTarget } from '../../views/calls.ts'
+import { withDatabase } from '../database.ts'
+import { jsonLine, print, printAll, warn } from '../output.ts'
+import { callJson, callLine, sessionDetails, sessionJson, sessionLine } from '../formatting.ts'
+
+export interface ViewOptions {
+  json?: boolean
+}
 
 const BATCH = 500
 
@@ -19,7 +21,7 @@ async function jsonOf(db: Connection, entry: SessionEntry): Promise<string> {
   return jsonLine({ ...sessionJson(entry), costUsd, unpricedTokens, credits })
 }
 
-const list = ({ json }: { json?: boolean }): Promise<void> =>
+export const list = ({ json }: ViewOptions): Promise<void> =>
   withDatabase(async (db) => {
     if (json) await updateUsageIfFree(db)
     let page = listSessions(db, { limit: BATCH })
@@ -35,13 +37,13 @@ const list = ({ json }: { json?: boolean }): Promise<void> =>
     if (missing.length > 0) warn(`${words.missingSessions(missing.length)} "docket verify --all" names them.`)
   })
 
-const show = (id: string, { json }: { json?: boolean }): Promise<void> =>
+export const show = (id: string, { json }: ViewOptions): Promise<void> =>
   withDatabase(async (db) => {
     const entry = readSession(db, resolveSessionId(db, id))
     print(json ? await jsonOf(db, entry) : sessionDetails(entry, await peekUsage(db, entry.id)))
   })
 
-const calls = (id: string, { json }: { json?: boolean }): Promise<void> =>
+export const calls = (id: string, { json }: ViewOptions): Promise<void> =>
   withDatabase(async (db) => {
     const sessionId = resolveSessionId(db, id)
     // The person in a log, or in someone else's audit file, need not be the reader.
@@ -55,23 +57,3 @@ const calls = (id: string, { json }: { json?: boolean }): Promise<void> =>
       seq = (items.at(-1)?.seq ?? LAST_SEQ) + 1
     }
   })
-
-export function registerViewCommands(program: Command): void {
-  program
-    .command('list')
-    .description('list sessions, newest first')
-    .option(...JSON_LINES)
-    .action(list)
-  program
-    .command('show')
-    .description("show a session's totals")
-    .argument(...SESSION_ID)
-    .option(...JSON_LINES)
-    .action(show)
-  program
-    .command('calls')
-    .description("list a session's tool calls, and who decided each")
-    .argument(...SESSION_ID)
-    .option(...JSON_LINES)
-    .action(calls)
-}
