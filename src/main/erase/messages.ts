@@ -12,6 +12,9 @@ export const text = defineMessages({
     leftInEdited: (id: string) =>
       `Session ${id} does not verify, and a new signature would hide that. Delete it, or accept it and erase again.`,
     leftInDamaged: (id: string) => `Session ${id} holds it in a damaged part of its record. Delete that session.`,
+    restoredInDamaged: (id: string) =>
+      `Session ${id} holds an erased secret in a damaged part of its record. Delete that session.`,
+    leftInDamagedBackup: (file: string) => `The backup ${file} holds it in a damaged part. Delete that backup.`,
     leftInBackup: (file: string, cause: string) => `The backup ${file} could not be changed (${cause}). Delete it.`,
     confirmSecret: ({ events, sessionIds, received }: SecretReach) =>
       `Erase this secret from ${plural(events, 'event')} in ${plural(sessionIds.length, 'session')} for good?${received.length > 0 ? ` This deletes ${plural(received.length, 'session')} received from others, which only the signer could mask.` : ''}`,
@@ -36,6 +39,8 @@ export const text = defineMessages({
     notEverywhere: '除以下位置外，其余位置均已移除：',
     leftInEdited: (id) => `会话 ${id} 未通过验证，重新签名会掩盖这一点。请删除它，或接受它后再次抹除。`,
     leftInDamaged: (id) => `会话 ${id} 的记录中有一处已损坏，其中含有该机密。请删除该会话。`,
+    restoredInDamaged: (id) => `会话 ${id} 的记录中有一处已损坏，其中含有已抹除的机密。请删除该会话。`,
+    leftInDamagedBackup: (file) => `备份 ${file} 中有一处已损坏，其中含有该机密。请删除该备份。`,
     leftInBackup: (file, cause) => `无法更改备份 ${file}（${cause}）。请删除它。`,
     confirmSecret: ({ events, sessionIds, received }) =>
       `从 ${sessionIds.length} 个会话的 ${events} 个事件中永久抹除此机密？${received.length > 0 ? `其中 ${received.length} 个来自他人的会话只有签名者才能加掩码，将被删除。` : ''}`,

@@ -79,7 +79,7 @@ export function deleteReceived(db: Connection, sessionId: string, why: Why): voi
 }
 
 /** Reads only tables that every version of the database has, so that a backup with nothing to remove stays as it is. */
-function stepsFor(db: Connection, removal: Removal, key?: SigningKey): Step[] {
+function stepsFor(db: Connection, removal: Removal, damaged: Set<string>, key?: SigningKey): Step[] {
   if (removal.kind === 'session') {
     const { note, firstChain } = removal
     const isThere = hasSession(db, note.sessionId) && (!firstChain || firstChain === chainOf(db, note.sessionId, 1))
@@ -94,7 +94,7 @@ function stepsFor(db: Connection, removal: Removal, key?: SigningKey): Step[] {
     if (seqs.length === 0) return []
     return [() => eraseContent(db, sessionId, { seqs, reason, osUser: by }, keyFor(db, sessionId, key))]
   }
-  return [...findEventsWhere(db, (body) => findFingerprints(body, removal.fingerprints).length > 0)].map(
+  return [...findEventsWhere(db, (body) => findFingerprints(body, removal.fingerprints).length > 0, damaged)].map(
     ([sessionId, seqs]) =>
       (): void =>
         isReceived(db, sessionId)
@@ -103,23 +103,27 @@ function stepsFor(db: Connection, removal: Removal, key?: SigningKey): Step[] {
   )
 }
 
-function apply(db: Connection, removals: Removal[], key?: SigningKey): void {
+/** Returns the sessions that still hold an erased secret, in a damaged pack. */
+function apply(db: Connection, removals: Removal[], key?: SigningKey): string[] {
+  const damaged = new Set<string>()
   let changed = false
   for (const removal of removals) {
-    const steps = readAnyVersion(db, () => stepsFor(db, removal, key))
+    const steps = readAnyVersion(db, () => stepsFor(db, removal, damaged, key))
     if (steps.length > 0) upgrade(db)
     for (const step of steps) step()
     const beside = removal.kind === 'secret' && eraseBesideEvents(db, (each) => maskErased(each, removal.fingerprints))
     changed ||= beside || steps.length > 0
   }
   if (changed) scrub(db)
+  return [...damaged].filter((sessionId) => hasSession(db, sessionId))
 }
 
-/** Makes every erasure and deletion again in a database that was put back from a backup. */
-export function applyRemovals(db: Connection, key: SigningKey): void {
+/** Makes every erasure and deletion again in a database that was put back from a backup. Returns a line for what is left. */
+export function applyRemovals(db: Connection, key: SigningKey): string[] {
   const removals = readRemovals(db.home)
-  apply(db, removals, key)
+  const damaged = apply(db, removals, key)
   for (const removal of removals) if (removal.kind === 'session') keepDeletionNote(db, removal.note)
+  return damaged.map(text.restoredInDamaged)
 }
 
 /** Adds to the list what only this database knows to be removed. Call it before a backup takes its place. */
@@ -144,8 +148,8 @@ export function applyToBackups(home: string, removal: Removal, key?: SigningKey)
     .flatMap((file) => {
       let backup: Connection | undefined
       try {
-        apply((backup = new Connection(home, file)), [removal], key)
-        return []
+        const damaged = apply((backup = new Connection(home, file)), [removal], key)
+        return damaged.length > 0 ? text.leftInDamagedBackup(file) : []
       } catch (error) {
         return text.leftInBackup(file, messageOf(error))
       } finally {

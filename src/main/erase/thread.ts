@@ -14,5 +14,5 @@ export const eraseAndSeal = (store: Store, sessionId: string, seqs: number[], re
 export const eraseEverywhere = (store: Store, secret: string, reason?: string): Promise<SecretReach> =>
   withSigningKey(store, (key) => onEraseThread(store, (work) => work.eraseSecret(secret, reason, key)))
 
-export const reapplyRemovals = (store: Store): Promise<void> =>
+export const reapplyRemovals = (store: Store): Promise<string[]> =>
   withSigningKey(store, (key) => onEraseThread(store, (work) => work.applyRemovals(key)))

@@ -14,7 +14,7 @@ export const eraseWork = {
   eraseSecret: async (secret: string, reason: string | undefined, key: SigningKey): Promise<SecretReach> =>
     (await import('./erase-secret.ts')).eraseSecret(db(), secret, reason, key),
 
-  applyRemovals: (key: SigningKey): void => applyRemovals(db(), key),
+  applyRemovals: (key: SigningKey): string[] => applyRemovals(db(), key),
 
   delete: (sessionId: string): ReturnType<typeof deleteSession> => deleteSession(db(), sessionId),
 }

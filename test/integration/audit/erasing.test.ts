@@ -107,15 +107,21 @@ test('a secret leaves a session that was edited, which still does not verify', (
   expect(verifyStored(db, id).problem).toMatchObject({ code: 'edited', seq: 3 })
 })
 
-test('a secret in a damaged pack is reported, and goes with its session', async () => {
+test('a secret in a damaged pack is reported, in the store, a backup and a restore, and goes with its session', async () => {
   const { db, home, env, record } = installation()
   const id = record([started(), ...called('bash', { command: 'env' }, { result: `${SECRET} ${'x'.repeat(5000)}` })])
   db.run('UPDATE packs SET span = span + 1')
+  db.close()
+  const elsewhere = join(scratch(), 'old.db')
+  for (const place of [[], [elsewhere]]) await docket(['backup', ...place], { env })
   const erasing = await docket(['erase', '--containing', SECRET, '--yes'], { env })
   expect(erasing).toMatchObject({
     status: 1,
     stderr: expect.stringContaining(`Session ${id} holds it in a damaged part`),
   })
+  expect(erasing.stderr).toMatch(/The backup .*backups.* holds it in a damaged part/)
+  const restoring = await docket(['restore', elsewhere, '--yes'], { env })
+  expect(restoring.stderr).toContain(`Session ${id} holds an erased secret in a damaged part`)
   await docket(['delete', id, '--yes'], { env })
   expect(filesHolding(home, SECRET)).toEqual([])
 })

@@ -65,7 +65,7 @@ export async function restore(backup: string, flags: Pick<AcceptFlags, 'yes' | '
       short.filter(({ unsealed }) => unsealed > 0),
     ]
     await acceptAndSeal(store, idsOf(sealed), 'Restored from a backup')
-    await reapplyRemovals(store)
+    for (const line of await reapplyRemovals(store)) warn(line)
     const [accepted, lost] = [idsOf(sealed.filter((each) => !isMissing(each))), idsOf(sealed.filter(isMissing))]
     if (flags.json) return printJson({ restored: backup, previous, accepted, lost, notAccepted: idsOf(left) })
     print(terminalSafe(`Restored ${backup}.`))
