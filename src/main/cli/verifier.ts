@@ -6,7 +6,8 @@ import { codeOf, DocketError, messageOf } from '../../shared/errors.ts'
 import { plural } from '../../shared/i18n.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { KeyNames } from '../chain/evidence/keys.ts'
-import { auditFilesIn, verifyAgainstKeys } from '../chain/verify/many.ts'
+import { verifyFile } from '../chain/verify/file.ts'
+import { auditFilesIn, checkSigner } from '../chain/verify/many.ts'
 import { type KeyFlags, listedKeys, registerCheckCommand, withKeyOptions } from './evidence/check.ts'
 import { print, printJson, terminalSafe, warn } from './output.ts'
 
@@ -32,7 +33,7 @@ function verifyFiles(paths: string[], flags: Flags): void {
   let failed = 0
   for (const file of files) {
     try {
-      const result = verifyAgainstKeys(file, keys, flags.receipt)
+      const result = checkSigner(verifyFile(file, { receipt: flags.receipt }), keys)
       if (!result.ok) failed++
       if (flags.json) printJson({ file, ...result })
       else print(terminalSafe(describe(file, result, keys)))

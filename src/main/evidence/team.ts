@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Verification } from '../../shared/audit/record.ts'
 import type { Arrival } from '../../shared/audit/team.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { mergeCopies } from '../audit/received/copies.ts'
@@ -11,7 +12,7 @@ import { listNotes, withNotes } from '../chain/evidence/commits.ts'
 import type { KeyNames } from '../chain/evidence/keys.ts'
 import { problems } from '../chain/evidence/messages.ts'
 import { fingerprintOf } from '../chain/signature.ts'
-import { auditFilesIn, verifyAgainstKeys } from '../chain/verify/many.ts'
+import { auditFilesIn, checkSigner } from '../chain/verify/many.ts'
 import type { Tick } from '../platform/progress.ts'
 import { withTemporaryFolder } from '../platform/temporary-folder.ts'
 import { ownKeys } from '../seals/key.ts'
@@ -29,12 +30,13 @@ export interface TeamRequest {
 
 function receive(db: Connection, from: string, path: string, keys: KeyNames | undefined, tick: Tick): Arrival {
   try {
-    const own = new Map(ownKeys(db.home).map((key) => [fingerprintOf(key), '']))
-    const { fingerprint: signer, problem } = verifyAgainstKeys(path, keys && new Map([...keys, ...own]))
-    if (problem || !signer) return { from, status: 'failed', problem: problem?.reason }
-    if (own.has(signer)) return { from, status: 'own', signer }
-    const { sessionId, verification, wasStored } = receiveFile(db, path, { key: signer }, tick)
-    if (!sessionId) return { from, status: 'failed', problem: verification.problem?.reason }
+    const own = new Set(ownKeys(db.home).map(fingerprintOf))
+    const isOwn = ({ fingerprint }: Verification): boolean => own.has(fingerprint ?? '')
+    const isWanted = (result: Verification): boolean => !isOwn(result) && checkSigner(result, keys).ok
+    const { sessionId, verification, wasStored } = receiveFile(db, path, {}, tick, isWanted)
+    const signer = verification.fingerprint ?? undefined
+    if (verification.ok && isOwn(verification)) return { from, status: 'own', signer }
+    if (!sessionId) return { from, status: 'failed', problem: checkSigner(verification, keys).problem?.reason }
     return { from, signer, ...(wasStored ? { status: 'known', sessionId } : mergeCopies(db, sessionId)) }
   } catch (error) {
     // One bad file must not keep the others out.

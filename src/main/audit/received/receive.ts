@@ -16,12 +16,13 @@ import { EventScreen } from './screen.ts'
 
 const BATCH_BYTES = 2 ** 20
 
-/** Verifies an audit file and, if it holds, stores it as a session of its own that can only be read. */
+/** Verifies an audit file and, if it holds and is wanted, stores it as a session of its own that can only be read. */
 export function receiveFile(
   db: Connection,
   path: string,
   expectations: Expectations,
   tick: Tick,
+  isWanted = (_: Verification): boolean => true,
 ): { verification: Verification; sessionId?: string; wasStored?: boolean } {
   const copies = new Map<number, Fields>()
   const erased = erasedSecrets(db.home)
@@ -31,7 +32,7 @@ export function receiveFile(
     const restated = content && restatementIn(content.event)
     if (restated) copies.set(restated.seq, restated.event)
   })
-  if (!seal || verification.sessionId === null) return { verification }
+  if (!seal || verification.sessionId === null || !isWanted(verification)) return { verification }
   if (seal.withheld.length === seal.count) throw new DocketError('empty-file', text.nothingToShow)
   if (holdsErased) throw new DocketError('erased-secret', text.holdsErased)
   // The file's session id is untrusted, and may be that of a session stored here.

@@ -3,7 +3,6 @@ import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Verification } from '../../../shared/audit/record.ts'
 import { DocketError } from '../../../shared/errors.ts'
-import { verifyFile } from './file.ts'
 import { reasons, text } from './messages.ts'
 
 /** The paths, with each folder replaced by the audit files in it, at any depth. */
@@ -18,12 +17,7 @@ export const auditFilesIn = (paths: string[]): string[] =>
   })
 
 /** With `keys`, the file's seal must be by one of them. */
-export function verifyAgainstKeys(
-  path: string,
-  keys: ReadonlyMap<string, string> | undefined,
-  receipt?: string,
-): Verification {
-  const result = verifyFile(path, { receipt })
+export function checkSigner(result: Verification, keys: ReadonlyMap<string, string> | undefined): Verification {
   if (!result.ok || !keys) return result
   if (keys.has(result.fingerprint ?? '')) return { ...result, signerChecked: true }
   const problem = { line: result.events + 2, code: 'wrong-key', reason: reasons['wrong-key']() } as const
