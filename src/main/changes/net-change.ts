@@ -1,8 +1,9 @@
 // What is left of the agent's changes to one file, once later steps and reverts are counted.
+import { hash } from 'node:crypto'
 import type { FileChange, FileVersion } from '../../shared/events/index.ts'
 import type { Snapshots } from '../git/snapshots.ts'
 import { contentOf, type FileHistory, stepsInForce, weaveOf, whyOmitted } from './history.ts'
-import { countLines } from './lines.ts'
+import { countLines, type LineCounts } from './lines.ts'
 
 export interface NetChange extends FileChange {
   /** False if any part of it is uncertain. */
@@ -15,6 +16,45 @@ export interface NetChange extends FileChange {
 
 export const changeOf = (existed: unknown, exists: unknown): FileChange['change'] =>
   existed ? (exists ? 'modified' : 'deleted') : 'added'
+
+/** Null when nothing is left. */
+type Compared = (LineCounts & Partial<Pick<NetChange, 'change' | 'version'>>) | null
+
+function compare(history: FileHistory, snapshots: Snapshots): Compared {
+  const isUnbroken = history.every(
+    (entry, at) => entry.kind === 'step' && (at === 0 || entry.before?.id === history[at - 1]?.after?.id),
+  )
+  if (isUnbroken) {
+    const [before = null, after = null] = [history[0]?.before, history.at(-1)?.after]
+    if (before?.id === after?.id && before?.mode === after?.mode) return null
+    return countLines(contentOf(snapshots, before)?.text ?? '', contentOf(snapshots, after)?.text ?? '')
+  }
+  const part = weaveOf(snapshots, history).agentsPart()
+  if (!part) return null
+  return {
+    ...countLines(part.before, part.after),
+    change: changeOf(part.existed, part.exists),
+    version: [part.before, part.after].map((text) => snapshots.keep(Buffer.from(text, 'latin1'))).join(':'),
+  }
+}
+
+const MOST_REMEMBERED = 20_000
+const comparisons = new Map<string, Compared>()
+
+/** While an agent works, its changes are listed again and again, and few files have a new history each time. */
+function comparedOnce(history: FileHistory, snapshots: Snapshots): Compared {
+  const key = hash(
+    'sha256',
+    JSON.stringify(history, ['kind', 'seq', 'before', 'after', 'id', 'mode', 'steps', 'undoes']),
+  )
+  const known = comparisons.get(key)
+  // The copies that a comparison made can have been cleared away since.
+  if (known !== undefined && (known?.version ?? '').split(':').every((id) => !id || snapshots.has(id))) return known
+  if (comparisons.size >= MOST_REMEMBERED) comparisons.clear()
+  const compared = compare(history, snapshots)
+  comparisons.set(key, compared)
+  return compared
+}
 
 export function netChange(history: FileHistory, snapshots?: Snapshots): NetChange | undefined {
   const steps = stepsInForce(history)
@@ -36,21 +76,6 @@ export function netChange(history: FileHistory, snapshots?: Snapshots): NetChang
   const omitted = history.map((entry) => whyOmitted(entry, snapshots)).findLast(Boolean)
   if (omitted || !snapshots) return before || after ? { ...summed, version: ':', omitted } : undefined
   if (history.length === 1 && first.linesAdded >= 0) return summed
-
-  const isUnbroken = history.every(
-    (entry, at) => entry.kind === 'step' && (at === 0 || entry.before?.id === history[at - 1]?.after?.id),
-  )
-  if (isUnbroken) {
-    if (before?.id === after?.id && before?.mode === after?.mode) return undefined
-    const [old, fresh] = [contentOf(snapshots, before), contentOf(snapshots, after)]
-    return { ...summed, ...countLines(old?.text ?? '', fresh?.text ?? '') }
-  }
-  const part = weaveOf(snapshots, history).agentsPart()
-  if (!part) return undefined
-  return {
-    ...summed,
-    ...countLines(part.before, part.after),
-    change: changeOf(part.existed, part.exists),
-    version: [part.before, part.after].map((text) => snapshots.keep(Buffer.from(text, 'latin1'))).join(':'),
-  }
+  const compared = comparedOnce(history, snapshots)
+  return compared ? { ...summed, ...compared } : undefined
 }

@@ -22,7 +22,7 @@ export function receiveFile(
   path: string,
   expectations: Expectations,
   tick: Tick,
-  isWanted = (_: Verification): boolean => true,
+  isWanted: (verification: Verification) => boolean = () => true,
 ): { verification: Verification; sessionId?: string; wasStored?: boolean } {
   const copies = new Map<number, Fields>()
   const erased = erasedSecrets(db.home)
