@@ -1,11 +1,11 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { sweepLogs } from '../../src/main/import/follow.ts'
 import { Scan } from '../../src/main/import/scan.ts'
 import { siftLogs } from '../../src/main/import/settled.ts'
 import { TextMaker } from '../bench/corpus-text.ts'
-import { CLAUDE_FILES, CODEX_FILES } from '../support/agent-logs.ts'
+import { CLAUDE_FILES, CODEX_FILES, codexLog, idAt, message, meta } from '../support/agent-logs.ts'
 import { copilotLog, importStore, said } from '../support/logs.ts'
 import { scratch } from '../support/scratch.ts'
 
@@ -46,6 +46,25 @@ test.for([1, 2, 3, 4, 5, 6])(
       added += expected.totals.added
     }
     expect(added).toBeGreaterThan(30)
+  },
+)
+
+test.for([renameSync, copyFileSync])(
+  'a new part joins the copy of its session that was read last: %o',
+  async (bring) => {
+    const numbered = (start: number, time: number, records: object[]) =>
+      codexLog(records.map((record, index) => [time + index, { ...record, ordinal: start + index }]))
+    const name = `rollout-${idAt(0)}`
+    const home = scratch({ [`old/1/${name}.jsonl`]: numbered(0, 0, [meta(0), message('user', 'One.')]), 'new/1/x': '' })
+    const [{ run, read }, live] = [importStore(), join(home, 'new/1', name)]
+    await run(join(home, 'old'))
+    bring(join(home, `old/1/${name}.jsonl`), `${live}.jsonl`)
+    appendFileSync(`${live}.jsonl`, numbered(2, 2, [message('user', 'Two.'), message('user', 'Drop.')]))
+    await run(join(home, 'new'))
+    const base = { history_base: { thread_id: idAt(0), end_ordinal_exclusive: 3 } }
+    writeFileSync(`${live}_${idAt(9)}.jsonl`, numbered(3, 9, [meta(0, base), message('user', 'Instead.')]))
+    expect((await run(join(home, 'new'))).sessions).toMatchObject([{ path: `${live}.jsonl` }])
+    expect(read(idAt(0)).summary.rewound).toHaveLength(1)
   },
 )
 

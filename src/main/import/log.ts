@@ -42,6 +42,8 @@ export interface Log {
   sourceId: string
   /** Absent until it is first imported. */
   sessionId?: string
+  /** Of a stored log. It is higher for one that was saved later. */
+  row?: number
   files: LogFile[]
 }
 

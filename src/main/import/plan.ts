@@ -48,7 +48,9 @@ class Planner {
   get #byId(): Map<string, PlannedLog> {
     if (!this.#ids) {
       this.#ids = new Map()
-      for (const log of [...(this.#known.others?.() ?? []), ...this.#known.logs]) this.#index(log)
+      // Of a session's copies, the one that was read last is the one that goes on.
+      const all = [...(this.#known.others?.() ?? []), ...this.#known.logs]
+      for (const log of all.sort((one, other) => (one.row ?? 0) - (other.row ?? 0))) this.#index(log)
     }
     return this.#ids
   }

@@ -21,7 +21,7 @@ export interface Checkpoint {
 const LOGS = `SELECT imported_logs.rowid, path, source, source_id, sessions.id, files
   FROM imported_logs CROSS JOIN imported_sessions USING (session) CROSS JOIN sessions ON key = session`
 
-type StoredLog = Required<Log> & { row: number }
+type StoredLog = Required<Log>
 
 /** A file is stored without its path if that is the log's, and without empty lists. */
 const packFiles = (log: Log): string =>
