@@ -49,9 +49,10 @@ export class LiveSession implements Session {
     this.#runner.onWake = (finish) => void this.#turns.add(finish, { first: true, sure: true }).catch(() => undefined)
   }
 
-  /** Agrees with what the window shows: a run that has ended is no work. What is asked for meanwhile waits its turn. */
+  /** Agrees with what the window shows: a run that has ended is no work, unless the store is holding its end up. */
   get busy(): boolean {
-    return this.#runner.windingUp ? this.#turns.hasWaiting : this.#turns.busy
+    const isOver = this.#runner.windingUp && this.state.recorder.hold.problem === undefined
+    return isOver ? this.#turns.hasWaiting : this.#turns.busy
   }
 
   on<Filter extends EventType | '*'>(type: Filter, handler: (event: EventFor<Filter>) => unknown): () => void {
@@ -128,23 +129,17 @@ export class LiveSession implements Session {
   }
 
   /** Does something to an idle session as its owner, with no runtime up, and seals what that records. */
-  async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
-    const { core, recorder } = this.state
-    return this.#alone(async () => {
-      await this.#runner.release()
-      const owner = await claim(this.state)
-      try {
-        return await work()
-      } finally {
-        await recorder.seal().finally(() => core.store.write.releaseSession(owner))
-      }
-    })
+  whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#alone(() => this.#withNoRuntime(work))
   }
 
   /** Like `whileIdle`, for work that the agent need not start again for. Its background commands go on. */
   betweenRuns<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (!this.#runner.background?.size) return this.whileIdle(work)
-    return this.#alone(() => this.#runner.holdingCalls(() => work().finally(() => this.state.recorder.seal())))
+    return this.#alone(() =>
+      this.#runner.background?.size
+        ? this.#runner.holdingCalls(() => work().finally(() => this.state.recorder.seal()))
+        : this.#withNoRuntime(work),
+    )
   }
 
   /** Has the model sum up the conversation so far, to make room in its context. */
@@ -199,7 +194,20 @@ export class LiveSession implements Session {
     if (!heard) throw new DocketError('stopped', text.stoppedFirst)
   }
 
+  async #withNoRuntime<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { core, recorder } = this.state
+    await this.#runner.release()
+    const owner = await claim(this.state)
+    try {
+      return await work()
+    } finally {
+      await recorder.seal().finally(() => core.store.write.releaseSession(owner))
+    }
+  }
+
   async #alone<Result>(work: () => Promise<Result>): Promise<Result> {
+    // Another run may wake while the last one winds up, so the work is not queued until that is over.
+    if (this.#runner.windingUp && !this.busy) await this.state.recorder.hold.unlessHeld(this.#turns.inHand)
     if (this.busy) throw new DocketError('busy', text.busy)
     return this.#turns.add(work, { sure: true })
   }

@@ -14,6 +14,8 @@ interface Placing {
 
 /** Work done one piece at a time. When there has been none for a while, it calls `rest`. */
 export class TurnQueue {
+  /** Resolves when the piece that is being done has ended. */
+  inHand = Promise.resolve()
   readonly #restAfterMs: number
   readonly #rest: () => Promise<void>
   #waiting: Turn[] = []
@@ -64,7 +66,7 @@ export class TurnQueue {
 
   async #work(): Promise<void> {
     clearTimeout(this.#resting)
-    for (let turn; (turn = this.#waiting.shift());) await turn.take()
+    for (let turn; (turn = this.#waiting.shift());) await (this.inHand = turn.take())
     this.#working = undefined
     this.restLater()
   }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { dataFolder } from '../../../src/main/platform/paths.ts'
+import { openDatabase } from '../../../src/main/store/open.ts'
 import { isEphemeral, newEvent } from '../../../src/shared/events/index.ts'
 import { docket } from '../../support/cli.ts'
 import { hasNamespaces, smallDisk, startRun, verification } from '../../support/faults.ts'
@@ -86,6 +87,19 @@ test('a locked database holds the next action, a late subscriber is told, and th
   expect([(await running).outcome, readdirSync(cwd)]).toEqual(['completed', ['file-1', 'file-2']])
   expect(of('session.held').at(-1).data.problem).toBeUndefined()
   expect(storedEvents(session.id)).toEqual(events.filter((event) => !isEphemeral(event)))
+})
+
+test('a run whose end the store holds up still counts as work', async () => {
+  const { session, run, of } = await scriptedSession([])
+  const holder = openDatabase(dataFolder())
+  onTestFinished(() => holder.close())
+  session.on('run.ended', () => holder.run('BEGIN IMMEDIATE'))
+  const running = run()
+  await expect.poll(() => of('session.held')).toHaveLength(1)
+  expect(session.busy).toBe(true)
+  await expect(session.setModel('another')).rejects.toMatchObject({ code: 'busy' })
+  holder.run('ROLLBACK')
+  expect((await running).outcome).toBe('completed')
 })
 
 test.runIf(hasNamespaces)(

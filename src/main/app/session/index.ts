@@ -27,7 +27,7 @@ export function registerSessions(context: AppContext): void {
     const wasBusy = session?.busy
     // A run that is winding up is waited for, so that its status below is the last.
     await session?.stop()
-    if (wasBusy) return
+    if (wasBusy || session?.busy) return
     const { status } = await core.store.read.readSession(sessionId)
     if (isUnderWay(status)) throw new DocketError('session-owned', storeText.owned)
   })
