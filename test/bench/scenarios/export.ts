@@ -11,7 +11,7 @@ export async function run(bench: Bench) {
   const folder = bench.folder()
   const [file, again] = [join(folder, 'session.docket.jsonl'), join(folder, 'again.docket.jsonl')]
   await docket(home, ['export', id, '--out', file])
-  const { bare, exported, verified, stored } = await bench.compare(5, {
+  const { bare, exported, verified, stored } = await bench.compare(11, {
     bare: async () => (await baseline('hash', [file])).ms,
     exported: () => timeDocket(home, ['export', id, '--out', again]).finally(() => remove(again)),
     verified: () => timeDocket(home, ['verify', file]),

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import type { ExportOptions, Verification } from '../../../shared/audit/record.ts'
 import { words } from '../../../shared/audit/words.ts'
 import { DocketError } from '../../../shared/errors.ts'
@@ -33,6 +34,8 @@ async function write(
   // Its thread starts only if the first key has to be made.
   const store = new Store(db.home)
   const key = isReceived(db, id) ? undefined : await loadSigningKey(store).finally(() => store.close())
+  // The time goes to hashing and parsing, which are native. V8's helper threads would only take a core from them.
+  setFlagsFromString('--no-turbofan --no-parallel-scavenge')
   return exportSession(await withMark(db), id, options, path, key, ticker(...watch))
 }
 
