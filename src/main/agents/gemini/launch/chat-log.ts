@@ -1,8 +1,8 @@
-import { createReadStream } from 'node:fs'
+import { statSync } from 'node:fs'
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { buffer } from 'node:stream/consumers'
 import { asFields, asList, asText, type Fields } from '../../../../shared/json.ts'
+import { readAt } from '../../logs/reading/bytes.ts'
 import { parseObject } from '../../logs/reading/salvage.ts'
 
 /** A log's name ends in the start of the conversation's id. Should there be several, the one in use was written last. */
@@ -41,12 +41,13 @@ export class ChatLog {
   /** The model's messages that were written since the last call. */
   async read(): Promise<Fields[]> {
     const file = (this.#file ??= await findLog(this.#folder, this.#nativeId))
-    const found = file && (await stat(file).catch(() => undefined))
+    // Each call waits for this, and a trip through the thread pool takes longer than reading a few new lines.
+    const found = file && statSync(file, { throwIfNoEntry: false })
     if (!file || !found) return []
     if (found.ino !== this.#inode || found.size < this.#offset) this.#offset = 0
     this.#inode = found.ino
     if (found.size === this.#offset) return []
-    const bytes = await buffer(createReadStream(file, { start: this.#offset }))
+    const bytes = readAt(file, this.#offset, Infinity)
     const whole = bytes.lastIndexOf('\n') + 1
     this.#offset += whole
     return bytes

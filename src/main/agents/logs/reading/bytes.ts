@@ -11,7 +11,7 @@ const MARK_BYTES = 4096
 export const isCompressed = (path: string): boolean => path.endsWith('.zst')
 
 /** No handle outlives the call, so any number of files can be read side by side. */
-function readAt(path: string, offset: number, length: number, into?: Buffer): Buffer {
+export function readAt(path: string, offset: number, length: number, into?: Buffer): Buffer {
   const file = openSync(path, 'r')
   try {
     const buffer = into ?? Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(file).size - offset)))
