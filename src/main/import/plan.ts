@@ -80,6 +80,7 @@ class Planner {
 
   /** The log that it lies beside, since two copies of a session have one id. */
   #parentOf({ source, sourceId, mainPath = '' }: Probe): PlannedLog | undefined {
+    // Asked first, since it also brings in the paths of the logs that were set aside.
     const sameSession = this.#byId.get(keyOf(source, sourceId))
     return this.logAt(mainPath) ?? sameSession
   }
