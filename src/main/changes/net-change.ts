@@ -1,6 +1,7 @@
 // What is left of the agent's changes to one file, once later steps and reverts are counted.
 import { hash } from 'node:crypto'
 import type { FileChange, FileVersion } from '../../shared/events/index.ts'
+import { remember } from '../agents/logs/format.ts'
 import type { Snapshots } from '../git/snapshots.ts'
 import { contentOf, type FileHistory, stepsInForce, weaveOf, whyOmitted } from './history.ts'
 import { countLines, type LineCounts } from './lines.ts'
@@ -50,9 +51,8 @@ function comparedOnce(history: FileHistory, snapshots: Snapshots): Compared {
   const known = comparisons.get(key)
   // The copies that a comparison made can have been cleared away since.
   if (known !== undefined && (known?.version ?? '').split(':').every((id) => !id || snapshots.has(id))) return known
-  if (comparisons.size >= MOST_REMEMBERED) comparisons.clear()
   const compared = compare(history, snapshots)
-  comparisons.set(key, compared)
+  remember(comparisons, key, compared, MOST_REMEMBERED)
   return compared
 }
 
