@@ -84,7 +84,9 @@ describe.runIf(onLinux)('stopping', () => {
       talker: [{ text: 'word '.repeat(100_000) }],
       Go: [{ calls: [task('a', 'sleeper', { mode: 'background' }), task('b', 'asker'), task('c', 'talker')] }],
     })
-    const { session, run, of } = await scriptedSession(script, {
+    // The stop ends the other two's calls, and an answer to that could begin before the runtime has stopped.
+    const silentAfterCalls = (turn) => (turn.results.length > 0 ? new Promise(() => {}) : script(turn))
+    const { session, run, of } = await scriptedSession(silentAfterCalls, {
       paceMs: 20,
       allow: ['shell(sleep *)'],
       onPermissionRequest: () => new Promise(() => {}),
