@@ -24,9 +24,13 @@ export function buildIfOutdated() {
   if ([...sources, 'electron.vite.config.ts'].some((path) => changedAt(path) > builtAt)) build()
 }
 
-export async function setUp(systemPackages) {
+export async function install(systemPackages) {
   installSystemPackages(systemPackages)
   installDependencies()
   await requireElectron()
+}
+
+export async function setUp(systemPackages) {
+  await install(systemPackages)
   build()
 }

@@ -5,7 +5,8 @@
 //   npm run test:agents -- exec COMMAND...    any command, isolated in the same way
 import { isolated } from './real-agents.js'
 import { run } from './run.js'
-import { buildIfOutdated } from './setup.js'
+import { buildIfOutdated, install } from './setup.js'
+import { TEST_PACKAGES } from './system-packages.js'
 
 const [part, ...args] = process.argv.slice(2)
 const PARTS = {
@@ -18,6 +19,7 @@ if (part !== undefined && !Object.hasOwn(PARTS, part)) {
   process.exit(2)
 }
 
+await install(TEST_PACKAGES)
 buildIfOutdated()
 for (const command of part ? [PARTS[part]] : [PARTS.vitest, PARTS.e2e]) {
   const [program, ...rest] = isolated([...command, ...args])
