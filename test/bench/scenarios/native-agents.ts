@@ -52,8 +52,10 @@ async function heldRun(bench: Bench, agent, count: number, play: () => Promise<u
 }
 
 /** The two sides take turns call by call, since a call's cost drifts with the machine's load by more than the target. */
-async function calls(bench: Bench, name: string, agent, bareAgent) {
+async function pairOfRuns(bench: Bench, name: string, setUpAgent) {
   const count = bench.size(60)
+  const [agent, bareAgent] = [await setUpAgent(name), await setUpAgent(name)]
+  if (name === 'gemini') for (const each of [agent, bareAgent]) switchOffLoopCheck(each)
   const baseline = join(root, `test/bench/baselines/${BASELINES[name]}-agents.js`)
   const [bare, ours] = await Promise.all([
     heldRun(bench, bareAgent, count, () =>
@@ -69,7 +71,8 @@ async function calls(bench: Bench, name: string, agent, bareAgent) {
     times.bare.push(await bare.call())
   }
   await Promise.all([ours.finish(), bare.finish()])
-  bench.report.ratio(`${name}: a command allowed by rule`, median(times.ours), median(times.bare), 1.2)
+  for (const each of [agent, bareAgent]) each.close()
+  return { ours: median(times.ours), bare: median(times.bare) }
 }
 
 async function text(bench: Bench, name: string, agent) {
@@ -111,10 +114,10 @@ export async function run(bench: Bench) {
     )
   const { setUpAgent } = await import('../../agents/support/agent.ts')
   for (const name of Object.keys(BASELINES)) {
-    const [agent, bareAgent] = [await setUpAgent(name), await setUpAgent(name)]
-    if (name === 'gemini') for (const each of [agent, bareAgent]) switchOffLoopCheck(each)
-    await calls(bench, name, agent, bareAgent)
-    bareAgent.close()
+    // Two processes of one agent differ by up to a tenth for as long as they live, so one pair of runs is one sample.
+    const { pair } = await bench.compare(5, { pair: () => pairOfRuns(bench, name, setUpAgent) })
+    bench.report.ratio(`${name}: a command allowed by rule`, pair.ours, pair.bare, 1.2)
+    const agent = await setUpAgent(name)
     Object.assign(process.env, agent.env)
     await text(bench, name, agent)
     agent.close()
