@@ -14,14 +14,14 @@ export async function run(bench: Bench) {
   for (let file = 0; file < files; file++) writeFileSync(join(folder, `${file}.txt`), `${bench.seed} ${file}\n`)
   const read = (index: number) => call('view', { path: join(folder, `${index}.txt`) })
   const command = (index: number) => bash(`wc -l ${index}.txt`)
-  // The figures are the calls to a reply, the calls in all, and the rounds.
+  // The figures are the calls to a reply and the calls in all.
   const cases = [
-    ['reads, one to a reply', read, 1, bench.size(500), 3],
-    ['reads, ten to a reply', read, 10, files, 2],
-    ['commands, ten to a reply', command, 10, 10 * bench.size(50), 3],
+    ['reads, one to a reply', read, 1, bench.size(500)],
+    ['reads, ten to a reply', read, 10, files],
+    ['commands, ten to a reply', command, 10, 10 * bench.size(50)],
   ] as const
 
-  for (const [name, make, perReply, count, rounds] of cases) {
+  for (const [name, make, perReply, count] of cases) {
     // It counts for itself, as the runtime shortens a long conversation.
     let made = 0
     const model = await startScriptedModel(({ tools }) =>
@@ -35,7 +35,7 @@ export async function run(bench: Bench) {
       assert.equal(succeeded, count)
       return ms
     }
-    const { ours, bare, asking } = await bench.compare(rounds, {
+    const { ours, bare, asking } = await bench.compare(5, {
       async ours() {
         made = 0
         const home = bench.folder()
