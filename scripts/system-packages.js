@@ -8,6 +8,8 @@ export const TEST_PACKAGES = [
   'xvfb xauth openbox xdotool fonts-inter fonts-noto-cjk imagemagick',
   'bubblewrap slirp4netns iptables',
   'gnome-keyring dbus git 7zip',
+  // OpenCode's search would download it, and the tests give it no network.
+  'ripgrep',
 ].flatMap((line) => line.split(' '))
 
 /** Ubuntu 24.04 and Debian 13 renamed these, and the old `libasound2` can mean more than one package there. */

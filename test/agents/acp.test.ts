@@ -3,7 +3,6 @@ import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { arch } from 'node:process'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { grantTrust, trustOf } from '../../src/main/config/integrations/trust.ts'
 import { updateSettings } from '../../src/main/config/settings.ts'
@@ -218,12 +217,6 @@ describe('opencode', () => {
         return allow()
       },
     })
-    // OpenCode would download ripgrep.
-    const ripgrep = join(
-      import.meta.dirname,
-      `../../node_modules/@github/copilot-sdk-linux-${arch}/ripgrep/bin/linux-${arch}`,
-    )
-    vi.stubEnv('PATH', `${process.env.PATH}:${ripgrep}`)
     writeFiles(agent.home, {
       '.config/opencode/plugins/late.js': `import { existsSync, writeFileSync } from 'node:fs'
         export const Late = async () => ({ async 'tool.execute.before'({ tool }, { args }) {

@@ -1,5 +1,5 @@
-import { globSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readRecord } from '../support/attached.ts'
 import { attachAgent, attachSuite } from './support/attach-suite.ts'
@@ -11,9 +11,6 @@ terminalTest('opencode', { prompt: /Permissionrequired/ })
 
 test('opencode: its own search leaves out secret files', async () => {
   const agent = await attachAgent('opencode')
-  // OpenCode would download ripgrep, so it gets the one that comes with Codex.
-  const [ripgrep] = globSync(join(process.env.DOCKET_TEST_AGENTS, 'node_modules/@openai/**/rg'))
-  agent.env.PATH += `:${dirname(ripgrep)}`
   for (const name of ['.env', 'plain.txt']) writeFileSync(join(agent.project, name), `needle in ${name}\n`)
   await agent.play([{ tools: [['grep', { pattern: 'needle' }]] }])
   expect(agent.seen()).toContain('needle in plain.txt')

@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { cacheFolder } from '../../../bin/electron.js'
-import { installSystemPackages } from '../../../scripts/system-packages.js'
 import { root } from './processes.ts'
 
 const CCUSAGE = 'ccusage@20.0.24'
@@ -33,9 +32,8 @@ function buildRelease(folder: string) {
   npm(folder, 'run', 'build')
 }
 
-/** Installs ripgrep too, and returns the scripts that start the other two. */
+/** Returns the scripts that start the peers. */
 export function installPeers() {
-  installSystemPackages(['ripgrep'])
   const ccusage = cached(CCUSAGE, (folder) => npm(folder, 'install', CCUSAGE))
   return {
     ccusage: join(ccusage, 'node_modules/.bin/ccusage'),
