@@ -5,9 +5,10 @@ import { scoreHistories } from '../../support/authored-history.ts'
 import type { Bench } from '../harness/bench.ts'
 import { docket, runScript, timeDocket } from '../harness/processes.ts'
 import { counted } from '../harness/report.ts'
+import { shows, Window } from '../harness/window.ts'
 
 export const about =
-  'a 2,000-line file among 10,000 sessions, against git blame and start-up; accuracy on fresh histories'
+  'a 2,000-line file among 1,000 and 10,000 sessions, against git blame and start-up; accuracy on fresh histories'
 
 const FILE = 'src/index.js'
 const [COMMITS, BLOCKS] = [100, 4]
@@ -15,8 +16,16 @@ const [COMMITS, BLOCKS] = [100, 4]
 const block = (n: number) =>
   `export function step${n}(state) {\n  const next = apply(state, 'step-${n}', ${n * 7})\n  return next\n}\n\n`
 
-async function speed(bench: Bench) {
-  const [home, folder, sessions] = [bench.folder(), bench.folder(), bench.size(10_000)]
+async function onPage(home: string, file: string) {
+  await using window = await Window.open(home)
+  await window.click(['nav button', 'Blame'], shows('form button[type=submit]'))
+  await window.evaluate(`document.querySelector('form input').focus()`)
+  await window.devTools.send('Input.insertText', { text: file })
+  return await window.click(['form button[type=submit]'], shows('[role=listbox] [role=option]', 'export function'))
+}
+
+async function speed(bench: Bench, sessions: number) {
+  const [home, folder] = [bench.folder(), bench.folder()]
   const { db, session, commit, write } = authored(home, folder)
   const blocks: string[] = []
   for (let n = 0; n < COMMITS; n++) {
@@ -50,6 +59,8 @@ async function speed(bench: Bench) {
   bench.report.time('Start-up: docket list with no session', startUp)
   bench.report.ratio(`docket blame, ${counted(sessions)} sessions, against their sum`, ours, git + startUp, 2)
   bench.report.ratio('The same, against start-up and twice git blame', ours, 2 * git + startUp)
+  const { page } = await bench.compare(3, { page: () => onPage(home, join(folder, FILE)) })
+  bench.report.ratio('The Blame page, to painted lines, against git blame', page, git)
 }
 
 async function accuracy(bench: Bench) {
@@ -66,6 +77,6 @@ async function accuracy(bench: Bench) {
 }
 
 export async function run(bench: Bench) {
-  await speed(bench)
+  for (const sessions of [1000, 10_000]) await speed(bench, bench.size(sessions))
   await accuracy(bench)
 }
